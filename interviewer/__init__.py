@@ -1,0 +1,1 @@
+"""Run a scripted questionnaire as a conversation."""

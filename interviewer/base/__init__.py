@@ -1,0 +1,1 @@
+"""Errors, settings and phrase tables."""

@@ -1,0 +1,31 @@
+"""Every error that the product raises on purpose."""
+
+from collections.abc import Sequence
+
+
+class InterviewerError(Exception):
+    """A mistake or a fault that the user can act on. The message says how."""
+
+
+class QuestionnaireError(InterviewerError):
+    """A questionnaire cannot be loaded. `problems` has one line for each cause."""
+
+    def __init__(self, problems: Sequence[str]) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = list(problems)
+
+
+class StaleTurn(InterviewerError):
+    """A reply was sent for a turn that has another reply already, or that has not been reached."""
+
+
+class UnknownInterview(InterviewerError):
+    """No interview has this id or resume token."""
+
+
+class StorageError(InterviewerError):
+    """The database is locked, unwritable, damaged or from a newer version."""
+
+
+class ModelError(InterviewerError):
+    """The model is missing, refused, too slow, or gave output that cannot be used."""

@@ -1,0 +1,36 @@
+"""Settings that come from the environment. Flags and arguments take precedence over all of them."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from interviewer.base.errors import InterviewerError
+
+DEFAULT_CONFIDENCE = 0.8
+
+
+def home() -> Path:
+    """The data folder: the default database, and any Ollama and models that `setup` installs."""
+    chosen = os.environ.get("INTERVIEWER_HOME")
+    return Path(chosen).expanduser().absolute() if chosen else user_data_path("interviewer", appauthor=False)
+
+
+def database() -> str:
+    return os.environ.get("INTERVIEWER_DATABASE") or str(home() / "interviews.db")
+
+
+def model() -> str:
+    """A model's name, `auto`, or `none` for rules alone."""
+    return os.environ.get("INTERVIEWER_MODEL", "").strip() or "auto"
+
+
+def confidence(chosen: float | None = None) -> float:
+    """How sure the model must be for a value to be stored without a confirmation."""
+    given = chosen if chosen is not None else os.environ.get("INTERVIEWER_CONFIDENCE") or DEFAULT_CONFIDENCE
+    try:
+        if 0.5 <= float(given) <= 1:
+            return float(given)
+    except ValueError:
+        pass
+    raise InterviewerError(f"The confidence must be a number from 0.5 to 1, not {given!r}.")

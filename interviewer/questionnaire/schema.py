@@ -1,0 +1,163 @@
+"""A loaded questionnaire: a tree of frozen items."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from interviewer.answers.base import AnswerType
+from interviewer.base.text import Translated
+from interviewer.questionnaire.expressions import Expression, Rounds, key_of
+from interviewer.questionnaire.wording import Wording
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Named:
+    id: str
+    repeats: tuple[str, ...] = ()
+    """The ids of the repeats around this item, outermost first."""
+
+    @cached_property
+    def name(self) -> str:
+        """Unique in the questionnaire: `age`, or `medicines.dose` inside a repeat."""
+        return ".".join((*self.repeats, self.id))
+
+    def key(self, rounds: Rounds = ()) -> str:
+        """Where its value is stored: `age`, or `medicines[2].dose`."""
+        return key_of(self.repeats, self.id, rounds)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A constraint across answers. A value is refused only where `that` is false, not where it is null."""
+
+    that: Expression
+    message: Wording | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Question(Named):
+    ask: Wording
+    answer: AnswerType
+    label: Translated | None = None
+    """A short name for the review, the summary and corrections."""
+    when: Expression | None = None
+    help: Wording | None = None
+    required: bool = False
+    attempts: int = 3
+    checks: tuple[Check, ...] = ()
+    option_conditions: Mapping[str, Expression] = field(default_factory=dict)
+    """By option value: the option is offered only where its condition is true."""
+    hidden: bool = False
+    """Never asked. It has a value only where one is given at the start."""
+    automatic_id: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Computed(Named):
+    value: Expression
+    label: Translated | None = None
+    show: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Flag(Named):
+    """Raised when `when` is true, or when any reply holds one of `phrases` or meets `criterion`."""
+
+    level: Literal["info", "warning", "urgent"] = "warning"
+    text: Translated
+    """What staff read."""
+    say: Wording | None = None
+    """What the respondent is told at once. Without it the flag is for staff alone."""
+    when: Expression | None = None
+    phrases: tuple[str, ...] = ()
+    criterion: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Ending:
+    """Ends the interview at this place where `when` is true."""
+
+    reason: str
+    when: Expression
+    say: Wording | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Section:
+    title: Wording | None
+    items: tuple[Item, ...]
+    when: Expression | None = None
+    intro: Wording | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Repeat(Named):
+    """Items asked `count` times, or else once and then for as long as `more` is answered with yes."""
+
+    items: tuple[Item, ...]
+    title: Translated | None = None
+    when: Expression | None = None
+    count: Expression | None = None
+    more: Wording | None = None
+    max: int = 50
+
+
+Item = Question | Computed | Flag | Ending | Section | Repeat
+
+
+@dataclass(frozen=True)
+class SummarySettings:
+    template: Translated | None = None
+    instructions: str | None = None
+    show: bool = True
+    narrative: bool = True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Questionnaire:
+    """What `load_questionnaire` returns. `id`, `title`, `language`, `languages` and `version` are public."""
+
+    id: str
+    title: str
+    language: str
+    languages: tuple[str, ...]
+    """Every language on offer, the main one first."""
+    version: str
+    """A hash of `definition`."""
+    definition: Mapping[str, Any]
+    """Plain JSON with includes resolved, from which `restore` builds this questionnaire again."""
+    titles: Translated
+    items: tuple[Item, ...]
+    """The file's `questions`, followed by its top-level `computed` and `flags`."""
+    intro: Wording | None = None
+    consent: Wording | None = None
+    closing: Wording | None = None
+    review: bool = True
+    summary: SummarySettings = SummarySettings()
+
+    @cached_property
+    def named(self) -> Mapping[str, Question | Computed | Repeat]:
+        """Everything that an expression can name, by `name`, in order."""
+        return {item.name: item for item in walk(self.items) if isinstance(item, Question | Computed | Repeat)}
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(item for item in self.named.values() if isinstance(item, Question))
+
+    @cached_property
+    def flags(self) -> tuple[Flag, ...]:
+        return tuple(item for item in walk(self.items) if isinstance(item, Flag))
+
+    def __repr__(self) -> str:
+        return f"<Questionnaire {self.id} {self.version}>"
+
+
+def walk(items: tuple[Item, ...]) -> Iterator[Item]:
+    """Every item in order, each section and repeat before its contents."""
+    for item in items:
+        yield item
+        if isinstance(item, Section | Repeat):
+            yield from walk(item.items)
