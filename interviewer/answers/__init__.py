@@ -1,0 +1,1 @@
+"""One module for each answer type: its settings, parsing, checking and display."""

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 Value = Any
 """An answer as it is stored: plain JSON."""
+
+Kind = Literal["text", "number", "bool", "date", "time", "choice", "list", "none"]
+"""What a stored value is, for the type checks of expressions."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class AnswerType(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: ClassVar[str]
+    kind: ClassVar[Kind]
 
     def find(self, reply: str, context: Context) -> list[Mention]:
         """Every mention of this type in the reply, in order. A mention with a value has passed `check`."""
