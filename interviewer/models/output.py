@@ -1,0 +1,195 @@
+"""Turn what a model said into a decision, a span or text, or refuse it. No error here quotes the output."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from interviewer.base.errors import ModelError
+from interviewer.models.door import Decision, Extraction
+
+if TYPE_CHECKING:
+    from langchain_core.messages import BaseMessage
+
+LEAST_SHARE = 0.25
+"""Where all the labels together are less likely than this, the model was not answering the question."""
+
+OPENING = re.compile(r"<think(?:ing)?>|\[THINK\]", re.IGNORECASE)
+CLOSING = re.compile(r"</think(?:ing)?>|\[/THINK\]", re.IGNORECASE)
+
+_FINISHED = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete"}
+_JUNK = re.compile(r"""\{|```|\[\s*(?:["'{\[]|$)|"\w+"\s*:|<\||\W*(?:n/a|null|undefined)\W*$""", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"""(?:[.!?]["'”’)]*(?=\s)|(?<!\d)[.!?]["'”’)]*$|[。！？])""")
+_ABBREVIATION = re.compile(r"(?:\b(?:Dr|Mr|Mrs|Ms|St|No|vs|approx|[^\W\d_])|^\s*\d+)\.\Z", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    probability: float
+    rivals: Sequence[tuple[str, float]]
+    """The likeliest tokens at this place, with their probabilities."""
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    cut_off: bool = False
+    tokens: Sequence[Token] = ()
+    reasoned_apart: bool = False
+    """The server took the reasoning out of `text`. Its tokens are still in `tokens`."""
+
+    @property
+    def reasoned(self) -> bool:
+        return self.reasoned_apart or bool(OPENING.search(self.text) or CLOSING.search(self.text))
+
+
+def from_message(message: "BaseMessage") -> Output:
+    facts = message.response_metadata
+    reason = facts.get("done_reason") or facts.get("finish_reason") or facts.get("stop_reason") or "stop"
+    apart = bool(message.additional_kwargs.get("reasoning_content"))
+    return Output(str(message.text), str(reason).lower() not in _FINISHED, _tokens(facts.get("logprobs")), apart)
+
+
+def _tokens(logprobs: Any) -> list[Token]:
+    """Ollama gives a list, and OpenAI-style servers put the same list under `content`."""
+    try:
+        entries = logprobs["content"] if isinstance(logprobs, Mapping) else logprobs
+        return [
+            Token(*_chance(entry), [_chance(rival) for rival in entry.get("top_logprobs") or ()])
+            for entry in entries or ()
+        ]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return []
+
+
+def _chance(entry: Any) -> tuple[str, float]:
+    logprob = float(entry["logprob"])
+    if math.isnan(logprob):
+        raise ValueError
+    return str(entry["token"]), math.exp(min(logprob, 0))
+
+
+def _without_reasoning(output: Output) -> tuple[str, Sequence[Token]]:
+    if not output.reasoned:
+        return output.text, output.tokens
+    text = CLOSING.split(output.text)[-1]
+    if OPENING.search(text):
+        raise ModelError("The model did not finish its reasoning.")
+    # A server may drop the tags' tokens, so the answer's tokens are found by counting back from the end.
+    wanted, found = _squeezed(text), ""
+    for start in reversed(range(len(output.tokens))):
+        found = _squeezed(output.tokens[start].text) + found
+        if len(found) >= len(wanted):
+            return text, output.tokens[start:] if found == wanted else ()
+    return text, ()
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def decision(output: Output, labels: Sequence[str]) -> Decision:
+    text, tokens = _without_reasoning(output)
+    if len(tokens) == 1 and tokens[0].rivals and _squeezed(text) == _squeezed(tokens[0].text):
+        owners = _owners(tokens[0], labels)
+        if text.strip(" \n\t*") and text.strip().casefold() not in owners:
+            raise ModelError("The model did not answer with one of the labels.")
+        return _measured(tokens[0], labels)
+    chosen, place = _stated(text, labels, output.cut_off)
+    token = _token_at(tokens, len(_squeezed(text[:place])))
+    if token and token.rivals and _owners(token, labels).get(token.text.strip().casefold()) == chosen:
+        return _measured(token, labels)
+    return Decision({label: float(label == chosen) for label in labels}, measured=False)
+
+
+def _owners(token: Token, labels: Sequence[str]) -> dict[str, str]:
+    """The label that each spelling stands for."""
+    spellings = {text.strip().casefold() for text, _ in token.rivals}
+    owners = {label.casefold(): label for label in labels}
+    for spelling in spellings - owners.keys():
+        # A long label may take several tokens. A short one never does, and the N of "N/A" must not count as No.
+        begun = [label for label in labels if label.casefold().startswith(spelling)]
+        if len(spelling) > 1 and len(begun) == 1 and len(begun[0]) > 3 and begun[0].casefold() not in spellings:
+            owners[spelling] = begun[0]
+    return owners
+
+
+def _measured(token: Token, labels: Sequence[str]) -> Decision:
+    owners = _owners(token, labels)
+    shares = dict.fromkeys(labels, 0.0)
+    for text, probability in token.rivals:
+        if label := owners.get(text.strip().casefold()):
+            shares[label] += probability
+    total = sum(shares.values())
+    if total < LEAST_SHARE:
+        raise ModelError("The model did not answer with one of the labels.")
+    return Decision({label: share / total for label, share in shares.items()})
+
+
+def _stated(text: str, labels: Sequence[str], cut_off: bool) -> tuple[str, int]:
+    """The one label that the text gives as its answer, and where it stands."""
+    names = {label.casefold(): label for label in labels}
+    label = "(" + "|".join(map(re.escape, labels)) + ")"
+    marks = r"[ \t*_`\"'“”#()\[\]]*"
+    ending = rf"{marks}(?:[.!,:;)]{marks}(?:\s|$)|[–—]|-\s|\n" + (")" if cut_off else "|$)")
+    forms = (
+        rf"\A\s*{marks}{label}{ending}",
+        rf"\n{marks}{label}{marks}[.!]?{marks}\s*\Z",
+        rf"\banswer{marks}(?:is{marks}:?|:)\s*{marks}\s*{marks}{label}{ending}",
+        rf"\\boxed\{{(?:\\text\{{)?{label}\}}",
+    )
+    found = [match for form in forms for match in re.finditer(form, text, re.IGNORECASE)]
+    said = {match[1].casefold() for match in found}
+    for match in found:
+        # "No, wait, yes" and "A, B" name two labels. A lower-case letter is more likely an article.
+        sentence = re.split(r"[.\n]", text[match.end(1) :], maxsplit=1)[0]
+        words = re.findall(rf"\b{label}\b", sentence, re.IGNORECASE)
+        said |= {word.casefold() for word in words if len(word) > 1 or word in labels}
+    if len(said) != 1 or not said <= names.keys():
+        raise ModelError("The model did not answer with one of the labels.")
+    return names[said.pop()], min(match.start(1) for match in found)
+
+
+def _token_at(tokens: Sequence[Token], place: int) -> Token | None:
+    """The token that holds this character, not counting white space."""
+    for token in tokens:
+        place -= len(_squeezed(token.text))
+        if place < 0:
+            return token
+    return None
+
+
+def extraction(output: Output) -> Extraction:
+    text, tokens = _without_reasoning(output)
+    if output.cut_off:
+        raise ModelError("The model's output was cut off.")
+    line = _usable(text).splitlines()[0].strip()
+    chances, left = [], len(_squeezed(line))
+    for token in tokens:
+        if left > 0 and (chances or token.text.strip()):
+            chances.append(token.probability)
+            left -= len(_squeezed(token.text))
+    return Extraction(line, min(chances, default=None))
+
+
+def prose(output: Output) -> str:
+    text = _usable(_without_reasoning(output)[0])
+    return whole_sentences(text) if output.cut_off else text
+
+
+def whole_sentences(text: str) -> str:
+    for end in reversed([match.end() for match in _SENTENCE_END.finditer(text)]):
+        if not _ABBREVIATION.search(text[:end]):
+            return text[:end]
+    raise ModelError("The model's output was cut off before its first sentence ended.")
+
+
+def _usable(text: str) -> str:
+    text = text.strip()
+    if not text:
+        raise ModelError("The model's output was blank.")
+    if _JUNK.match(text) or not any(map(str.isalnum, text)):
+        raise ModelError("The model's output was not plain text.")
+    return text
