@@ -40,6 +40,7 @@ class Details:
     capabilities: frozenset[str]
     context: int | None
     cloud: bool
+    has_template: bool
 
     @property
     def chats(self) -> bool:
@@ -104,7 +105,10 @@ def read_show(body: Any) -> Details:
     try:
         facts = body.get("model_info") or {}
         lengths = [int(value) for key, value in facts.items() if re.fullmatch(r"[^.]+\.context_length", key)]
-        return Details(frozenset(body.get("capabilities") or ()), min(lengths, default=None), _forwarded(body))
+        bare = (body.get("template") or "").strip() in {"", "{{ .Prompt }}"}
+        has_template = not bare or "\nRENDERER " in (body.get("modelfile") or "")
+        capabilities = frozenset(body.get("capabilities") or ())
+        return Details(capabilities, min(lengths, default=None), _forwarded(body), has_template)
     except (AttributeError, TypeError, ValueError):
         raise ModelError("The server's description of the model cannot be read.") from None
 

@@ -166,7 +166,8 @@ def extraction(output: Output) -> Extraction:
     if output.cut_off:
         raise ModelError("The model's output was cut off.")
     line = _usable(text).splitlines()[0].strip()
-    chances, left = [], len(_squeezed(line))
+    chances: list[float] = []
+    left = len(_squeezed(line))
     for token in tokens:
         if left > 0 and (chances or token.text.strip()):
             chances.append(token.probability)
