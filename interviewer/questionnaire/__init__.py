@@ -1,0 +1,1 @@
+"""The questionnaire file: reading it, checking it, and the expressions in it."""

@@ -1,0 +1,111 @@
+"""The simple forms that a key's value can have. Each function gives the one spelling that is kept."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from interviewer.base.text import Translated
+from interviewer.questionnaire.expressions.syntax import CONSTANTS
+from interviewer.questionnaire.keys import LEVELS, MAX_ATTEMPTS, MAX_ROUNDS
+from interviewer.questionnaire.problems import did_you_mean, quoted
+
+MAX_ID = 200
+LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:[-_](?:[a-zA-Z]{2}|[a-zA-Z]{4}|[0-9]{3})){0,2}")
+SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+class FormError(ValueError):
+    """A value has the wrong form. The message follows the key's name."""
+
+
+@lru_cache(maxsize=1024)
+def spelling(word: str) -> str:
+    """`follow_ups` for `Follow-Ups`, and `yes_no` for `Yes/No`."""
+    return re.sub(r"[\s/_-]+", "_", word.strip().lower())
+
+
+def plain(value: Any) -> str:
+    if not isinstance(value, str):
+        what, mark = ("a list", "starts with '['") if isinstance(value, list) else ("a mapping", "has ': ' or '{'")
+        raise FormError(f"must be text, not {what}; put text that {mark} in quotes")
+    return value.strip()
+
+
+def text(value: Any) -> Translated:
+    if not isinstance(value, dict) or not value:
+        return plain(value)
+    translations = {}
+    for tag, words in value.items():
+        if not LANGUAGE.fullmatch(tag):
+            raise FormError(f"has {quoted(tag)} where a language such as 'es' belongs; put text with ': ' in quotes")
+        if language(tag) in translations:
+            raise FormError(f"has the language {language(tag)!r} twice")
+        if words := plain(words or ""):
+            translations[language(tag)] = words
+    return translations or ""
+
+
+def language(value: Any) -> str:
+    if not LANGUAGE.fullmatch(tag := plain(value)):
+        raise FormError(f"must be a language tag such as en-US, en-GB or es, not {quoted(tag)}")
+    first, *others = re.split("[-_]", tag)
+    return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in others)])
+
+
+def languages(value: Any) -> list[str]:
+    return [language(tag) for tag in (value if isinstance(value, list) else plain(value).split(","))]
+
+
+def id(value: Any) -> str:
+    name = plain(value)
+    if not re.fullmatch(rf"\w[\w-]{{0,{MAX_ID - 1}}}", name):
+        raise FormError(f"must be up to {MAX_ID} letters, digits and underscores, not {quoted(name)}")
+    if name in CONSTANTS:
+        raise FormError(f"cannot be {name!r}, which is a value in expressions")
+    return name
+
+
+def switch(value: Any) -> bool:
+    if (word := plain(value).lower()) not in SWITCHES:
+        raise FormError(f"must be true or false, not {quoted(value)}")
+    return SWITCHES[word]
+
+
+def level(value: Any) -> str:
+    if (word := plain(value).lower()) not in LEVELS:
+        raise FormError(f"must be info, warning or urgent, not {quoted(value)}{did_you_mean(word, LEVELS)}")
+    return word
+
+
+def phrases(value: Any) -> list[str]:
+    """One phrase, a list, or a list for each language. A reply may be in any language, so all are kept together."""
+    if isinstance(value, dict):
+        by_language = {language(tag): listed for tag, listed in value.items() if listed}
+        return [phrase for tag in sorted(by_language) for phrase in phrases(by_language[tag])]
+    return [phrase for entry in (value if isinstance(value, list) else [value]) if (phrase := plain(entry or ""))]
+
+
+def _up_to(most: int) -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        if not re.fullmatch("[0-9]{1,9}", digits := plain(value)) or not 1 <= int(digits) <= most:
+            raise FormError(f"must be a whole number from 1 to {most}, not {quoted(value)}")
+        return int(digits)
+
+    return read
+
+
+FORMS: dict[str, Callable[[Any], Any]] = {
+    "plain": plain,
+    "expression": plain,
+    "text": text,
+    "wording": text,
+    "language": language,
+    "languages": languages,
+    "id": id,
+    "switch": switch,
+    "level": level,
+    "phrases": phrases,
+    "attempts": _up_to(MAX_ATTEMPTS),
+    "rounds": _up_to(MAX_ROUNDS),
+}

@@ -1,0 +1,159 @@
+"""Every key of the file format: the form of its value, and what it is for.
+
+The keys that belong to one answer type are the fields of that type.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+MAX_ROUNDS = 1000
+MAX_ATTEMPTS = 20
+LEVELS = ("info", "warning", "urgent")
+
+
+class Key(NamedTuple):
+    """A `text` may be translated. A `wording` may also hold placeholders. A `plain` value is neither."""
+
+    form: str
+    about: str
+    needed: bool = False
+
+
+_WHEN = Key("expression", "The condition under which this applies.")
+_QUESTIONS = Key("items", "The questions and other items, in order.", needed=True)
+_LABEL = Key("text", "A short name for the review and the summary.")
+_SHOW = Key("switch", "Whether the respondent sees it.")
+
+SHAPES: dict[str, dict[str, Key]] = {
+    "questionnaire": {
+        "id": Key("plain", "The name under which interviews are stored. By default, the file's name."),
+        "title": Key("text", "The title that respondents see."),
+        "language": Key("language", "The main language, such as en-US."),
+        "languages": Key("languages", "Every language on offer."),
+        "intro": Key("wording", "The first message."),
+        "consent": Key("consent", "A question that must be answered with yes before anything is stored."),
+        "closing": Key("wording", "The last message."),
+        "review": Key("switch", "Whether the respondent reviews the answers at the end."),
+        "summary": Key("summary", "How the summary is written."),
+        "questions": _QUESTIONS,
+        "computed": Key("computed_list", "Values worked out from the answers, by id."),
+        "flags": Key("flag_list", "Things that staff should notice."),
+        "definitions": Key("free", "A free place for YAML anchors."),
+    },
+    "question": {
+        "id": Key("id", "The name of the answer. By default q1, q2, … by position."),
+        "ask": Key("wording", "The question."),
+        "type": Key("plain", "The type of the answer. By default open, or choice where there are options."),
+        "label": _LABEL,
+        "when": _WHEN,
+        "help": Key("wording", "What is said when the respondent asks for help."),
+        "required": Key("switch", "Whether a skip is pressed once, and then flagged."),
+        "attempts": Key("attempts", "How many replies are read before the interview moves on."),
+        "hidden": Key("switch", "Never asked. Its value is given at the start."),
+        "check": Key("checks", "Conditions that the answer must meet."),
+    },
+    "section": {
+        "section": Key("text", "The title of a group of questions. It may be empty."),
+        "when": _WHEN,
+        "intro": Key("wording", "What is said at its start."),
+        "questions": _QUESTIONS,
+    },
+    "repeat": {
+        "repeat": Key("id", "The id of a group of questions that is asked several times.", needed=True),
+        "title": _LABEL,
+        "when": _WHEN,
+        "more": Key("wording", "The question that starts another round."),
+        "count": Key("expression", "The number of rounds."),
+        "max": Key("rounds", "The most rounds."),
+        "questions": _QUESTIONS,
+    },
+    "computed": {
+        "id": Key("id", "The name of the value.", needed=True),
+        "computed": Key("expression", "How the value is worked out.", needed=True),
+        "label": _LABEL,
+        "show": _SHOW,
+    },
+    "end": {
+        "end": Key("plain", "The reason that is recorded when the interview ends here.", needed=True),
+        "when": _WHEN,
+        "say": Key("wording", "The last message."),
+    },
+    "flag": {
+        "flag": Key("id", "The id of the flag.", needed=True),
+        "when": Key("expression", "The condition that raises it."),
+        "level": Key("level", "How pressing it is."),
+        "text": Key("text", "What staff read."),
+        "say": Key("wording", "What the respondent is told at once."),
+        "show": Key("switch", "Whether the respondent is told the text at once."),
+        "watch": Key("watch", "What raises it in any reply."),
+    },
+    "include": {
+        "include": Key("plain", "A YAML file in this folder, or the name of a shipped block.", needed=True),
+        "prefix": Key("id", "Put before each id in the block."),
+        "title": Key("text", "A title for the block, also put before each of its labels."),
+        "when": _WHEN,
+    },
+    "summary": {
+        "template": Key("text", "A Jinja template for the facts."),
+        "instructions": Key("plain", "What form the model's narrative takes."),
+        "show": _SHOW,
+        "narrative": Key("switch", "Whether the model writes a narrative."),
+    },
+    "check": {
+        "that": Key("expression", "What must hold. The question's own id is the new answer.", needed=True),
+        "message": Key("wording", "What is said when it does not hold."),
+    },
+    "watch": {
+        "phrases": Key("phrases", "Words that raise the flag, with no model needed."),
+        "criterion": Key("plain", "A statement that the model tests each reply against."),
+    },
+    "option": {
+        "value": Key("plain", "What is stored. By default, the label."),
+        "label": Key("text", "What the respondent sees."),
+        "synonyms": Key("phrases", "Other words for it."),
+        "score": Key("plain", "Its points in score()."),
+        "when": Key("expression", "The condition under which it is offered."),
+        "exclusive": Key("switch", "Whether it rules out the other options."),
+    },
+    "criterion": {
+        "text": Key("plain", "What a good answer covers.", needed=True),
+        "probe": Key("text", "The follow-up question for it."),
+    },
+}
+
+MARKERS = ("section", "repeat", "computed", "end", "flag", "include")
+"""An item with one of these keys has the shape of that name. Any other item is a question."""
+
+OTHER_WORDS = {
+    "ask": ("question", "text", "prompt", "title"),
+    "check": ("constraint", "validate", "validation", "checks"),
+    "computed": ("calculate", "calculation", "formula"),
+    "help": ("hint", "description"),
+    "id": ("name", "key"),
+    "intro": ("description", "welcome"),
+    "max": ("maximum",),
+    "min": ("minimum",),
+    "options": ("choices", "answers", "values"),
+    "questions": ("items", "fields"),
+    "say": ("message",),
+    "text": ("message",),
+    "that": ("when", "condition"),
+    "title": ("name", "label"),
+    "when": ("if", "condition", "relevant", "show_if"),
+}
+"""What other form tools call a key. These are suggested, not accepted."""
+
+OTHER_TYPE_WORDS = {
+    "choice": ("select", "select_one", "radio", "dropdown", "single_choice", "enum"),
+    "integer": ("int", "scale", "rating"),
+    "money": ("currency", "amount"),
+    "multi_choice": ("select_multiple", "checkbox", "multiple_choice", "multi_select"),
+    "number": ("decimal", "float"),
+    "open": ("paragraph", "textarea", "long_text", "free_text"),
+    "text": ("string", "str"),
+    "yes_no": ("bool", "boolean"),
+}
+
+
+def shape_of(item: Mapping[str, object]) -> str:
+    return next((marker for marker in MARKERS if marker in item), "question")

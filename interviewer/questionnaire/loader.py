@@ -1,0 +1,40 @@
+"""The way in: from a file, a shipped name or Python data to a checked `Questionnaire`."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from interviewer.questionnaire.builder import Builder
+from interviewer.questionnaire.definition import Definer
+from interviewer.questionnaire.includes import Source
+from interviewer.questionnaire.problems import Problems
+from interviewer.questionnaire.schema import Questionnaire
+from interviewer.questionnaire.shipped import locate
+from interviewer.questionnaire.yaml_reader import Budget, adopt, read_yaml
+
+QuestionnaireSource = str | PathLike[str] | Mapping[str, Any] | Sequence[Any] | Questionnaire
+
+
+def load_questionnaire(source: QuestionnaireSource) -> Questionnaire:
+    """Loads a path, a shipped name, a dict or a list. Raises QuestionnaireError with every problem that it finds."""
+    if isinstance(source, Questionnaire):
+        return source
+    budget, problems = Budget(), Problems()
+    if isinstance(source, str | PathLike):
+        path = locate(source)
+        origin = Source(path.name, path.resolve(), path.resolve().parent)
+        document = read_yaml(path, origin.name, budget, problems)
+    else:
+        origin, document = Source(), adopt(source, budget)
+    builder = Builder(Definer(origin, budget, problems).define(document), problems)
+    questionnaire = builder.build()
+    problems.raise_any()
+    return questionnaire
+
+
+def restore(definition: Mapping[str, Any]) -> Questionnaire:
+    """Builds a stored `definition` again. It reads no file, and rules added since then do not stop it."""
+    problems = Problems()
+    questionnaire = Builder(definition, problems).build()
+    problems.raise_any()
+    return questionnaire
