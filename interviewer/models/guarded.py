@@ -85,5 +85,7 @@ class Guarded(ABC):
 
     def _seconds(self, job: Job, thinking: bool = False) -> float:
         """A long prompt and long output get the extra time that they take on two busy cores."""
+        if job.kind == "warm":
+            return THINKING_DEADLINE  # Nobody waits for it, and hanging up would abort a slow load.
         extra = max(0, job.size - 1000) / 30 + job.max_tokens / 5
         return self._chosen_deadline or (THINKING_DEADLINE if thinking else DEADLINE) + extra
