@@ -43,6 +43,7 @@ class Use:
 
     expression: Expression
     key: str
+    repeats: tuple[str, ...]
     owner: Fields
     place: Place
 
@@ -282,7 +283,7 @@ class Builder:
             for mistake in error.args:
                 self.report(owner or fields, place_of(fields, key), f"in {key!r}: {mistake}")
             return FAULTY
-        self.uses.append(Use(expression, key, owner or fields, place_of(fields, key)))
+        self.uses.append(Use(expression, key, repeats, owner or fields, place_of(fields, key)))
         return expression
 
     def _wording(
@@ -297,6 +298,6 @@ class Builder:
                 self.report(owner or fields, place_of(fields, key), f"in {key!r}: {mistake}")
             return None
         self.uses += [
-            Use(expression, key, owner or fields, place_of(fields, key)) for expression in wording.expressions
+            Use(expression, key, repeats, owner or fields, place_of(fields, key)) for expression in wording.expressions
         ]
         return wording

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
+from interviewer.base.errors import QuestionnaireError
+from interviewer.questionnaire import rules
 from interviewer.questionnaire.builder import Builder
 from interviewer.questionnaire.definition import Definer
 from interviewer.questionnaire.includes import Source
-from interviewer.questionnaire.problems import Problems
+from interviewer.questionnaire.problems import Place, Problems, describe
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.questionnaire.shipped import locate
 from interviewer.questionnaire.yaml_reader import Budget, adopt, read_yaml
@@ -28,7 +30,10 @@ def load_questionnaire(source: QuestionnaireSource) -> Questionnaire:
         origin, document = Source(), adopt(source, budget)
     builder = Builder(Definer(origin, budget, problems).define(document), problems)
     questionnaire = builder.build()
+    rules.check(questionnaire, builder)
     problems.raise_any()
+    if all(question.hidden for question in questionnaire.questions):
+        raise QuestionnaireError([describe(Place(origin.name), "", "the questionnaire asks no questions")])
     return questionnaire
 
 
