@@ -41,9 +41,10 @@ def text(value: Any) -> Translated:
             raise FormError(f"has {quoted(tag)} where a language such as 'es' belongs; put text with ': ' in quotes")
         if language(tag) in translations:
             raise FormError(f"has the language {language(tag)!r} twice")
-        if words := plain(words or ""):
-            translations[language(tag)] = words
-    return translations or ""
+        if not (words := plain(words or "")):
+            raise FormError(f"has no wording for {tag!r}; inside {{ }}, put text that has a comma in quotes")
+        translations[language(tag)] = words
+    return translations
 
 
 def language(value: Any) -> str:

@@ -19,6 +19,7 @@ def json_schema() -> Schema:
     }
     flag = {("id" if key == "flag" else key): rule for key, rule in SHAPES["flag"].items()}
     words = _one_or_many(_SCALAR)
+    bare = _either(_SCALAR, {**_by_language(_SCALAR), "patternProperties": {"^(ask|end|id)$": False}})
     forms = {
         **dict.fromkeys(("plain", "expression", "id"), _SCALAR),
         "text": _either(_SCALAR, _by_language(_SCALAR)),
@@ -45,7 +46,7 @@ def json_schema() -> Schema:
         "items": {
             "type": "array",
             "minItems": 1,
-            "items": _either(_ref("text"), _question(), *(_marked(marker) for marker in MARKERS)),
+            "items": _either(bare, _question(), *(_marked(marker) for marker in MARKERS)),
         },
     }
     return {

@@ -27,6 +27,8 @@ MAX_CHARACTERS = 50_000_000
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SAFE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq", "merge")}
+_CUT_OFF = re.compile(r" #(?:[0-9?.,:)]|s?\s+of\b.*\?\s*$)")
+"""A number sign that was meant as part of the text, as in "Apartment #?" or "What # of rooms?"."""
 _BRACES = "text that starts with '{{' must be in quotes"
 
 
@@ -150,9 +152,11 @@ class _Composer:
         self._name, self._budget, self._problems = name, budget, problems
         self._root = Seq(Place(name, 1))
         self._open = [_Open(self._root, None, 0, 0)]
+        self._commented: dict[int, str] = {}
         self._anchors: dict[str, tuple[Any, int, int, int]] = {}
 
     def compose(self, text: str) -> Any:
+        self._commented = {at: line for at, line in enumerate(text.split("\n")) if " #" in line}
         event: Any
         for event in yaml.parse(text, Loader=_PARSER):
             kind, line = type(event), event.start_mark.line + 1
@@ -180,6 +184,11 @@ class _Composer:
         self._budget.spend(1, len(value), self._name, line)
         if not event.style and (value == "" or (parent.key is not None and value in ("null", "~"))):
             value = None
+        elif not event.style and (written := self._commented.get(event.end_mark.line)):
+            column = event.end_mark.column
+            if value[-1].isalnum() and _CUT_OFF.match(written, column):
+                message = f"' #' starts a comment, so this text ends at {quoted(value[-30:])}; put it in quotes"
+                self._problems.add(Place(self._name, line), "", message)
         if event.anchor:
             self._anchors[event.anchor] = (value, 1, len(event.value), 0)
         self._add(value, line, 0)
@@ -247,6 +256,8 @@ def _explain(error: yaml.YAMLError, text: str, name: str) -> tuple[Place, str]:
     at = min(error.problem_mark.line if "tab" in problem else mark.line, len(lines) - 1)
     line_text, place = lines[at], Place(name, at + 1)
     indent = re.split(r"[^\s-]", line_text, maxsplit=1)[0]
+    if "nesting" in problem:
+        return place, f"nested more than {MAX_DEPTH} levels deep"
     if "\t" in indent:
         return place, "this line is indented with a tab; YAML needs spaces"
     if any(re.match(r"[ -]*[\xa0\u2000-\u200b\u202f\u3000]", near) for near in lines[max(at - 1, 0) : at + 1]):

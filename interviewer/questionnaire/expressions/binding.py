@@ -63,7 +63,11 @@ class Target:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Term:
-    """A `Node` with its kind and its text. The `value` of a reference is a `Target`."""
+    """A `Node` with its kind and its text.
+
+    The `value` of a reference is a `Target`. That of a call is the function's name, with the depth of the repeat
+    where the function is `position`.
+    """
 
     form: Form
     args: tuple[Term, ...]

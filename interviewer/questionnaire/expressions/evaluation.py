@@ -116,7 +116,7 @@ class Evaluation:
                         return self.value(result) if holds else None
                 return self.value(args[-1])
             case "call":
-                result = self._call(*term.value, args)
+                result = self._call(term.value[0], term.value[1], args)
                 return values.tidy(result) if isinstance(result, float) else result
 
     def _comparisons(self, term: Term) -> Iterator[bool | None]:

@@ -173,7 +173,7 @@ class _Parser:
 
     def _operand(self) -> Node:
         kind, text, start = self._next
-        if kind in ("mark", "end", "name") and text in KEYWORDS - {"not", *CONSTANTS}:
+        if text in KEYWORDS and text != "not" and text not in CONSTANTS:
             raise self._unexpected("")
         if kind in ("mark", "end") and text not in ("(", "[", "-", "+"):
             raise self._unexpected("something is missing at the end")
