@@ -209,8 +209,11 @@ closing:
 
 summary:
   instructions: Two or three plain sentences for a clinician, starting with the reason for the visit. No diagnosis.
-  template:
+  template:       # flags and bmi are empty in the patient's copy
     en: |
+      {% for flag in flags %}
+      [{{ flag.level }}] {{ flag.text }}
+      {% endfor %}
       Patient: {{ name }}
       Date of birth: {{ born }}{{ " (age " ~ age ~ ")" if age else "" }}
       Reason for the visit: {{ reason }}
@@ -229,8 +232,14 @@ summary:
       Smokes: {{ smokes }}{{ ", about " ~ per_day ~ " a day" if per_day else "" }}
       Weight: {{ weight }}
       Height: {{ height }}
+      {% if bmi %}
+      Body mass index: {{ bmi }}
+      {% endif %}
       Anything else: {{ anything_else }}
     es: |
+      {% for flag in flags %}
+      [{{ flag.level }}] {{ flag.text }}
+      {% endfor %}
       Paciente: {{ name }}
       Fecha de nacimiento: {{ born }}{{ " (edad: " ~ age ~ ")" if age else "" }}
       Motivo de la consulta: {{ reason }}
@@ -249,4 +258,7 @@ summary:
       Fuma: {{ smokes }}{{ ", unos " ~ per_day ~ " al día" if per_day else "" }}
       Peso: {{ weight }}
       Estatura: {{ height }}
+      {% if bmi %}
+      Índice de masa corporal: {{ bmi }}
+      {% endif %}
       Otros comentarios: {{ anything_else }}

@@ -136,6 +136,9 @@ closing: >-
 summary:
   instructions: Three plain sentences for a lawyer, with events in order. No legal opinion.
   template: |
+    {% for flag in flags %}
+    [{{ flag.level }}] {{ flag.text }}
+    {% endfor %}
     Problem area: {{ area }}
     {% if area.value == "criminal" %}
     Also has a civil problem: {{ civil_too }}

@@ -141,6 +141,9 @@ summary:
     Does what I need: {{ does_the_job }}
     Easy to get around: {{ easy }}
     Dependable: {{ dependable }}
+    {% if experience %}
+    Experience, 1 to 5: {{ experience }}
+    {% endif %}
     Would recommend, 0 to 10: {{ recommend }}
 
     Follow-up: {{ email or may_contact }}

@@ -166,14 +166,9 @@ class Builder:
             path = [part for part in detail["loc"] if isinstance(part, str) and part.isidentifier()]
             key = path[0] if path else ""
             message = detail["msg"].removeprefix("Value error, ")
-            if detail["type"] == "missing":
-                if len(path) > 1 or (key in getattr(item, "lines", ()) and key == "options"):
-                    message = f"{path[-1]!r} has no usable value"
-                else:
-                    message = f"the type {item['type']} needs {key!r}"
-            elif detail["type"] == "too_short" and item.get(key):
-                continue
-            elif message.startswith("Input should"):
+            if detail["type"] == "missing" and isinstance(item, Map):
+                continue  # It was reported when the definition was made.
+            if message.startswith("Input should"):
                 wanted = message.removeprefix("Input should").split(", unable to")[0]
                 message = f"{path[-1] if path else 'it'!r} must{wanted}, not {quoted(detail['input'])}"
             elif key:

@@ -13,7 +13,7 @@ from interviewer.base.text import primary, translate
 from interviewer.questionnaire import forms, includes
 from interviewer.questionnaire.forms import FormError, spelling
 from interviewer.questionnaire.includes import MAX_INCLUDES, Source
-from interviewer.questionnaire.keys import OTHER_TYPE_WORDS, OTHER_WORDS, SHAPES, Key, shape_of
+from interviewer.questionnaire.keys import LISTED_COMPUTED, OTHER_TYPE_WORDS, OTHER_WORDS, SHAPES, Key, shape_of
 from interviewer.questionnaire.problems import Place, Problems, did_you_mean, quoted
 from interviewer.questionnaire.yaml_reader import Budget, Map, Seq, read_yaml
 
@@ -22,12 +22,18 @@ MAX_NESTING = 30
 
 _TYPE_NAMES = {name.replace("_", ""): name for name in TYPES}
 _QUOTE = "if this is part of a text, put the whole text in quotes"
+_ONLY_STRIPPED = {"plain", "expression", "text", "wording"}
 _SETTING_FORMS = {"options": "options", "criteria": "criteria"}
 _QUESTION_KEYS = {
-    name: {key: Key(_SETTING_FORMS.get(key, "setting"), "") for key in answer_type.model_fields} | SHAPES["question"]
+    name: SHAPES["question"]
+    | {
+        key: Key(_SETTING_FORMS.get(key, "setting"), "", field.is_required())
+        for key, field in answer_type.model_fields.items()
+    }
     for name, answer_type in TYPES.items()
 }
-_ANY_QUESTION_KEY = {key: form for keys in _QUESTION_KEYS.values() for key, form in keys.items()}
+_ANY_QUESTION_KEY = {key: Key(rule.form, "") for keys in _QUESTION_KEYS.values() for key, rule in keys.items()}
+_KNOWN_KEYS = {*_ANY_QUESTION_KEY, *(key for keys in SHAPES.values() for key in keys)}
 
 
 def subject_of(item: Mapping[str, Any]) -> str:
@@ -102,10 +108,12 @@ class Definer:
         return "-".join(words)[:100] or "questionnaire"
 
     def _spelled(self, given: Map, subject: str) -> Map:
+        """With its keys as the format spells them. An unknown key stays as typed, for its message."""
+        if given.keys() <= _KNOWN_KEYS:
+            return given
         spelled = Map(given.place)
         for key, value in given.items():
-            # Anything else is stray text, and its message should show it as typed.
-            name = spelling(key) if re.fullmatch(r"\s*[\w-]+( ups)?\s*", key, re.IGNORECASE) else key
+            name = spelling(key) if spelling(key) in _KNOWN_KEYS else key
             if name in spelled:
                 self._problems.add(given.at(key), subject, f"the key {quoted(name)} is here twice")
             spelled.put(name, value, given.lines.get(key, 0))
@@ -119,7 +127,10 @@ class Definer:
                 self._problems.add(given.at(key), subject, f"unknown key {quoted(key)}{_hint(key, keys, hint)}")
                 continue
             try:
-                read = None if value is None else self._read(keys[key].form, value, given.at(key), subject)
+                if isinstance(value, str) and keys[key].form in _ONLY_STRIPPED:
+                    read: Any = value.strip()
+                else:
+                    read = None if value is None else self._read(keys[key].form, value, given.at(key), subject)
             except FormError as error:
                 self._problems.add(given.at(key), subject, f"{key!r} {error}")
                 continue
@@ -187,8 +198,9 @@ class Definer:
         return [item]
 
     def _is_translation(self, given: Map, keys: Collection[str]) -> bool:
-        tags = [key for key in given if key not in keys and forms.LANGUAGE.fullmatch(key)]
-        return len(tags) == len(given) and primary(self._language) in map(primary, tags)
+        if not given.keys().isdisjoint(keys) or not all(map(forms.LANGUAGE.fullmatch, given)):
+            return False
+        return primary(self._language) in map(primary, given)
 
     def _question(self, given: Map, subject: str) -> Map:
         written = given.get("type") or ("choice" if "options" in given else "open")
@@ -236,9 +248,9 @@ class Definer:
         items = []
         for id, entry in value.items():
             given = self._spelled(entry, "") if isinstance(entry, Map) else _single("value", entry, value.at(id))
-            given.put("id", id, value.at(id).line)
-            keys = {("value" if key == "computed" else key): rule for key, rule in SHAPES["computed"].items()}
-            item = _renamed(self._fields(given, keys, f"computed {quoted(id)}"), "value", "computed")
+            subject = f"computed {quoted(id)}"
+            item = _renamed(self._fields(given, LISTED_COMPUTED, subject), "value", "computed")
+            item.update(self._fields(_single("id", id, value.at(id)), {"id": SHAPES["computed"]["id"]}, subject))
             item.setdefault("computed", "")
             items.append(item)
         return items
@@ -345,4 +357,4 @@ def _hint(key: str, keys: Collection[str], type_name: str) -> str:
         return "; only an item with 'section' or 'repeat' has questions"
     if suggestion := _suggest(key, keys, OTHER_WORDS):
         return suggestion
-    return f"; the keys here are {', '.join(keys)}" if key.isidentifier() else f"; {_QUOTE}"
+    return f"; the keys here are {', '.join(keys)}" if key.isidentifier() and key.islower() else f"; {_QUOTE}"

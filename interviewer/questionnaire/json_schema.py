@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from interviewer.answers.registry import TYPES
 from interviewer.questionnaire.forms import LANGUAGE, SWITCHES
-from interviewer.questionnaire.keys import LEVELS, MARKERS, MAX_ATTEMPTS, MAX_ROUNDS, SHAPES, Key
+from interviewer.questionnaire.keys import LEVELS, LISTED_COMPUTED, MARKERS, MAX_ATTEMPTS, MAX_ROUNDS, SHAPES, Key
 
 Schema = dict[str, Any]
 
@@ -14,9 +14,6 @@ _SCALAR: Schema = {"type": ["string", "number", "boolean"]}
 
 
 def json_schema() -> Schema:
-    computed = {
-        ("value" if key == "computed" else key): rule for key, rule in SHAPES["computed"].items() if key != "id"
-    }
     flag = {("id" if key == "flag" else key): rule for key, rule in SHAPES["flag"].items()}
     words = _one_or_many(_SCALAR)
     bare = _either(_SCALAR, {**_by_language(_SCALAR), "patternProperties": {"^(ask|end|id)$": False}})
@@ -41,7 +38,7 @@ def json_schema() -> Schema:
             {"type": "array", "items": _either(_ref("text"), _mapping(SHAPES["option"]))},
             {"type": "object", "additionalProperties": _ref("text")},
         ),
-        "computed_list": {"type": "object", "additionalProperties": _either(_SCALAR, _mapping(computed))},
+        "computed_list": {"type": "object", "additionalProperties": _either(_SCALAR, _mapping(LISTED_COMPUTED))},
         "flag_list": {"type": "array", "items": _either(_mapping(flag), _mapping(SHAPES["flag"]))},
         "items": {
             "type": "array",

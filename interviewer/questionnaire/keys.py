@@ -121,6 +121,9 @@ SHAPES: dict[str, dict[str, Key]] = {
     },
 }
 
+LISTED_COMPUTED = {"value": SHAPES["computed"]["computed"], "label": _LABEL, "show": _SHOW}
+"""An entry of the top-level `computed`, where the id is the key."""
+
 MARKERS = ("section", "repeat", "computed", "end", "flag", "include")
 """An item with one of these keys has the shape of that name. Any other item is a question."""
 

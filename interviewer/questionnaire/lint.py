@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from interviewer.base.phrases import LANGUAGES
 from interviewer.base.text import Translated, primary
 from interviewer.questionnaire.schema import (
     Computed,
@@ -24,6 +25,8 @@ def warnings(questionnaire: Questionnaire) -> list[str]:
     found = [warning for item in walk(questionnaire.items) for warning in _about(item)]
     texts = list(_texts(questionnaire))
     for language in questionnaire.languages:
+        if primary(language) not in LANGUAGES:
+            found.append(f"there are no built-in phrases for {language}, so retries and commands will be in English")
         lacking = [where for where, text in texts if not _is_in(text, language, questionnaire.language)]
         if lacking:
             listed = ", ".join(list(dict.fromkeys(lacking))[:_EXAMPLES]) + ", …" * (len(set(lacking)) > _EXAMPLES)

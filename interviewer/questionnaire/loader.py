@@ -1,6 +1,8 @@
 """The way in: from a file, a shipped name or Python data to a checked `Questionnaire`."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any
 
@@ -17,10 +19,27 @@ from interviewer.questionnaire.yaml_reader import Budget, adopt, read_yaml
 QuestionnaireSource = str | PathLike[str] | Mapping[str, Any] | Sequence[Any] | Questionnaire
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no garbage. Scanning them as they pile up took a third of the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 def load_questionnaire(source: QuestionnaireSource) -> Questionnaire:
     """Loads a path, a shipped name, a dict or a list. Raises QuestionnaireError with every problem that it finds."""
     if isinstance(source, Questionnaire):
         return source
+    with _collector_paused():
+        return _load(source)
+
+
+def _load(source: str | PathLike[str] | Mapping[str, Any] | Sequence[Any]) -> Questionnaire:
     budget, problems = Budget(), Problems()
     if isinstance(source, str | PathLike):
         path = locate(source)

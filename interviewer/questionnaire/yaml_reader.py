@@ -7,7 +7,7 @@ or `~` is None. The tree is built from the parser's events without recursion, an
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
@@ -157,8 +157,8 @@ class _Composer:
 
     def compose(self, text: str) -> Any:
         self._commented = {at: line for at, line in enumerate(text.split("\n")) if " #" in line}
-        event: Any
-        for event in yaml.parse(text, Loader=_PARSER):
+        events: Iterator[Any] = iter(_PARSER(text).get_event, None)
+        for event in events:
             kind, line = type(event), event.start_mark.line + 1
             if (tag := getattr(event, "tag", None)) and tag not in _SAFE_TAGS:
                 _refuse(Place(self._name, line), "YAML tags are not allowed; put text that starts with '!' in quotes")
@@ -262,6 +262,10 @@ def _explain(error: yaml.YAMLError, text: str, name: str) -> tuple[Place, str]:
         return place, "this line is indented with a tab; YAML needs spaces"
     if any(re.match(r"[ -]*[\xa0\u2000-\u200b\u202f\u3000]", near) for near in lines[max(at - 1, 0) : at + 1]):
         return place, "the indentation has a non-breaking space, as text pasted from a page can; type plain spaces"
+    if line_text.startswith("```"):
+        return place, "remove the lines of backticks, which belong to Markdown and not to YAML"
+    if any(re.match(r"[\s-]*\w+(:[^\x00-\x7f\w]|：)", near) for near in lines[max(at - 1, 0) : at + 1]):
+        return place, "a key here or just above has a non-breaking space or a wide colon; type a plain ': '"
     if re.search(r"[-:]\s+\{\{", line_text):
         return place, _BRACES
     if "mapping values" in problem:

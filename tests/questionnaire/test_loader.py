@@ -217,6 +217,7 @@ def test_finding_files(tmp_path):
         ("- {en: A, es: B}\n- C", "1 of 2 texts have no wording in es: question 'q2'"),
         ("- A\n- {ask: B, when: answered(q1)}", "names it by position"),
         ("- {id: a, ask: A}\n- {ask: B, label: 'For {{ a }}'}", "shown as typed"),
+        ("language: sw\nquestions: [Habari]", "no built-in phrases for sw"),
         ("- A\n- {flag: f, watch: {criterion: Is sad}}", "no model is running"),
         ("- {ask: A, options: [{value: a, score: 1}, b]}", "'b' has no score"),
     ],

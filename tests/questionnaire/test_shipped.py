@@ -8,6 +8,7 @@ import yaml
 from jsonschema import Draft7Validator
 
 from interviewer.answers.registry import TYPES
+from interviewer.base.text import translate
 from interviewer.questionnaire.expressions.functions import FUNCTIONS
 from interviewer.questionnaire.flowchart import mermaid
 from interviewer.questionnaire.json_schema import json_schema
@@ -16,6 +17,7 @@ from interviewer.questionnaire.lint import warnings
 from interviewer.questionnaire.loader import load_questionnaire, restore
 from interviewer.questionnaire.shipped import blocks, shipped
 from interviewer.questionnaire.starter import STARTER
+from interviewer.questionnaire.template import render
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("format.md", "logic.md"))
@@ -40,6 +42,22 @@ def test_it_loads_cleanly_and_fits_the_schema(name, tmp_path):
     assert restore(questionnaire.definition).version == questionnaire.version
     assert name.startswith("example") or warnings(questionnaire) == []
     SCHEMA.validate(yaml.safe_load(re.sub(r": (\d{4}-\d\d-\d\d)$", r": '\1'", TEXTS[name], flags=re.MULTILINE)))
+
+
+class NotSure(str):
+    value, status = None, "unknown"
+
+    def __bool__(self):
+        return False
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_summary_never_turns_not_sure_into_no(name):
+    questionnaire = load_questionnaire(name)
+    variables = {item.id: [] if hasattr(item, "items") else NotSure("?") for item in questionnaire.named.values()}
+    for language in questionnaire.languages:
+        summary = render(translate(questionnaire.summary.template, language), {**variables, "flags": []})
+        assert all(line.endswith("?") for line in summary.splitlines() if line)
 
 
 @pytest.mark.parametrize("block", sorted(blocks().keys() - {"consent"}))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from interviewer.answers.base import AnswerType
@@ -27,7 +28,7 @@ class Symbol:
     kind: str = "any"
     answer: AnswerType | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
         return ".".join((*self.repeats, self.id))
 
@@ -40,8 +41,10 @@ class Scope:
     repeats: tuple[str, ...] = ()
 
     def find(self, id: str) -> Symbol | None:
-        names = (".".join((*self.repeats[:depth], id)) for depth in range(len(self.repeats), -1, -1))
-        return next((self.symbols[name] for name in names if name in self.symbols), None)
+        for depth in range(len(self.repeats), 0, -1):
+            if symbol := self.symbols.get(".".join((*self.repeats[:depth], id))):
+                return symbol
+        return self.symbols.get(id)
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Target:
         return None in self.rounds
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Term:
     """A `Node` with its kind and its text.
 
@@ -74,22 +77,19 @@ class Term:
     value: Any
     kind: str
     text: str
-
-    @property
-    def target(self) -> Target | None:
-        return self.value if isinstance(self.value, Target) else None
+    target: Target | None = None
 
     @property
     def entry_kind(self) -> str:
         """The kind of each entry, where this is one question across a repeat."""
         return self.target.symbol.kind if self.target else self.kind
 
-    def walk(self) -> Iterator[Term]:
-        waiting = [self]
-        while waiting:
-            term = waiting.pop()
-            yield term
-            waiting.extend(filter(None, term.target.rounds) if term.target else reversed(term.args))
+    def walk(self) -> list[Term]:
+        """This term and all inside it."""
+        terms = [self]
+        for term in terms:
+            terms += filter(None, term.target.rounds) if term.target else term.args
+        return terms
 
 
 def bind(source: str, scope: Scope) -> Term:
@@ -117,7 +117,7 @@ class _Binder:
         try:
             if node.form == "reference":
                 target = self._target(node.value)
-                return Term("reference", (), target, "list" if target.many else target.symbol.kind, text)
+                return Term("reference", (), target, "list" if target.many else target.symbol.kind, text, target)
             if node.form == "call":
                 return self._call(node.value, args, text)
         except ExpressionError as error:

@@ -7,9 +7,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
+from interviewer.answers.base import AnswerType
 from interviewer.questionnaire.expressions.binding import Symbol, Term
 from interviewer.questionnaire.expressions.evaluation import Evaluation
 from interviewer.questionnaire.expressions.values import as_number, truth
@@ -42,13 +43,16 @@ def impossibility(conditions: Sequence[Term]) -> str | None:
         return "its condition is never true"
     literals = [term.value for term in terms if term.form == "literal"]
     for symbol in dict.fromkeys(term.target.symbol for term in terms if term.target):
-        for value in _candidates(symbol, literals):
-            if all(_can_be(condition, True, symbol, value) for condition in conditions):
-                break
-        else:
-            if symbol.answer and symbol.kind in ("bool", "choice", "number"):
-                around = " and those around it" * (len(conditions) > 1)
-                return f"no allowed answer to {symbol.id!r} meets its condition{around}"
+        if (
+            symbol.answer
+            and symbol.kind in ("bool", "choice", "number")
+            and not any(
+                all(_can_be(condition, True, symbol, value) for condition in conditions)
+                for value in chain(_candidates(symbol.answer, literals), [None])
+            )
+        ):
+            around = " and those around it" * (len(conditions) > 1)
+            return f"no allowed answer to {symbol.id!r} meets its condition{around}"
     return None
 
 
@@ -70,15 +74,11 @@ def _is_fixed(term: Term, symbol: Symbol | None) -> bool:
     return term.form == "literal" or (term.form == "list" and all(arg.form == "literal" for arg in term.args))
 
 
-def _candidates(symbol: Symbol, literals: list[Any]) -> Iterator[Any]:
-    answer = symbol.answer
-    if answer is None or symbol.kind not in ("bool", "choice", "number"):
-        return
-    yield None
-    if symbol.kind == "bool":
+def _candidates(answer: AnswerType, literals: list[Any]) -> Iterator[Any]:
+    if answer.kind == "bool":
         yield from (True, False)
         return
-    if symbol.kind == "choice":
+    if answer.kind == "choice":
         known = [option.value for option in getattr(answer, "options", ())]
         named = {str(literal) for literal in literals}
         yield from sorted(known, key=lambda value: value not in named)

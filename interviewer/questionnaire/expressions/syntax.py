@@ -26,7 +26,7 @@ class ExpressionError(ValueError):
     """An expression cannot be parsed, or names something that does not exist."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Node:
     """`value` is a literal, a function's name, the operators between `args`, or a reference's steps.
 
@@ -118,6 +118,7 @@ class _Parser:
         self._tokens = [_Token(found.lastgroup or "", found[0], found.start()) for found in _TOKEN.finditer(source)]
         self._tokens.append(_Token("end", "", len(source)))
         self._at = 0
+        self._next = self._tokens[0]
         self._depth = 0
 
     def expression(self, above: int = 0) -> Node:
@@ -134,15 +135,16 @@ class _Parser:
     def expect(self, text: str) -> None:
         if text != self._next.text:
             raise self._unexpected(f"{text!r} is missing" if text else "")
-        self._at += 1
+        self._advance()
 
-    @property
-    def _next(self) -> _Token:
-        return self._tokens[self._at]
+    def _advance(self) -> None:
+        if self._next.kind != "end":
+            self._at += 1
+            self._next = self._tokens[self._at]
 
     def _take(self, text: str) -> bool:
-        found = self._next.text == text
-        self._at += found
+        if found := self._next.text == text:
+            self._advance()
         return found
 
     def _node(self, form: Form, args: list[Node], value: Any, start: int) -> Node:
@@ -160,7 +162,7 @@ class _Parser:
     def _run(self, first: Node, rank: int, start: int) -> Node:
         args, operators = [first], []
         while _BINDING.get(operator := self._next.text) == rank:
-            self._at += 1
+            self._advance()
             if operator == "not":
                 self.expect("in")
                 operator = "not in"
@@ -177,7 +179,7 @@ class _Parser:
             raise self._unexpected("")
         if kind in ("mark", "end") and text not in ("(", "[", "-", "+"):
             raise self._unexpected("something is missing at the end")
-        self._at += 1
+        self._advance()
         if kind == "string":
             return self._node("literal", [], _string(text), start)
         if kind == "number":
@@ -223,7 +225,7 @@ class _Parser:
             if self._next.kind != "name":
                 raise self._unexpected("an id is missing after '.'")
             name = self._next.text
-            self._at += 1
+            self._advance()
             if self._next.text == "(":
                 raise ExpressionError(f"there are no methods; write {name}(…) as a function")
 
