@@ -1,6 +1,6 @@
 """What every answer type offers: its settings, parsing, checking and display."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, ClassVar, Literal
 
@@ -77,3 +77,13 @@ class AnswerType(BaseModel):
     def buttons(self, language: str) -> list[Button]:
         """The replies that can be clicked. `find` reads each label back as its value, with no doubt."""
         return []
+
+    def _coerce_words(self, given: object, context: Context) -> Value:
+        """For `coerce`: text is accepted where all of it reads as one value, with no doubt."""
+        text = given.strip() if isinstance(given, str) else ""
+        found = self.find(text, replace(context, asked=True))
+        if len(found) == 1 and found[0].problem:
+            raise ValueError(found[0].problem)
+        if len(found) != 1 or found[0].doubtful or (found[0].start, found[0].end) != (0, len(text)):
+            raise ValueError(f"{given!r} is not a clear value for a question of type {self.name}")
+        return found[0].value

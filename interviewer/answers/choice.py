@@ -1,56 +1,192 @@
-from collections.abc import Collection
-from typing import Self
+"""One option from a list, or several."""
 
-from pydantic import BaseModel, model_validator
+import re
+from dataclasses import replace
 
-from interviewer.answers.base import AnswerType, Button, Context, Value
-from interviewer.base.text import Translated, translate
+from interviewer.answers.base import Context, Mention, Value
+from interviewer.answers.options import Option, Options
+from interviewer.answers.parsing.labels import comparable
+from interviewer.answers.parsing.scan import LETTER, Scan, Taken, scan
+from interviewer.answers.parsing.stance import Stance, stances
+from interviewer.answers.words import words
 
+__all__ = ["Choice", "MultiChoice", "Option"]
 
-class Option(BaseModel):
-    value: str
-    label: Translated
-    synonyms: tuple[str, ...] = ()
-    score: float | None = None
-    when: str | None = None
-    exclusive: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill(cls, given: object) -> object:
-        fields = given if isinstance(given, dict) else {"label": str(given)}
-        label = fields.get("label", fields.get("value"))
-        return {**fields, "label": label, "value": str(fields.get("value", translate(label or "", "")))}
+_MOST_COMMAS_IN_A_LABEL = 20
 
 
-class Options(AnswerType):
-    options: tuple[Option, ...]
-    other: bool = False
-
-    def only(self, values: Collection[str]) -> Self:
-        return self.model_copy(update={"options": tuple(o for o in self.options if o.value in values)})
-
-    def suggest(self, reply: str, language: str, limit: int = 8) -> list[Button]:
-        return []
+def _trimmed(reply: str) -> tuple[int, int]:
+    return len(reply) - len(reply.lstrip()), len(reply.rstrip())
 
 
 class Choice(Options):
     name = "choice"
     kind = "choice"
 
-    def coerce(self, given: object, context: Context) -> Value:
-        return given
+    def find(self, reply: str, context: Context) -> list[Mention]:
+        text = scan(reply, context.language)
+        positions, doubtful = self._named_by(reply.strip(), context.language)
+        if positions and (context.asked or not self._is_everyday(reply, text)):
+            return [Mention(*_trimmed(reply), self.options[position].value, doubtful) for position in positions]
+        if (free := self._free_text(reply, context)) and free.start == 0:
+            named, doubtful = self._named_by(free.value, context.language)
+            return [replace(free, value=self.options[named[0]].value) if named and not doubtful else free]
+        picked = [stance.hit for stance in stances(text, self._hits(text, context)) if not stance.refused]
+        by_option: dict[int, Mention] = {}
+        for hit in [hit for hit in picked if not hit.partial] or picked:
+            by_option.setdefault(hit.option, Mention(hit.start, hit.end, self.options[hit.option].value, hit.doubtful))
+        return text.place(by_option.values())
 
-    def hint(self, context: Context) -> str:
-        return ""
+    def check(self, value: Value, context: Context) -> str | None:
+        return None if self._allows(value) else self.hint(context)
+
+    def coerce(self, given: object, context: Context) -> Value:
+        return self._coerce_one(given, context.language)
+
+    def show(self, value: Value, language: str) -> str:
+        return self._label(value, language)
 
 
 class MultiChoice(Options):
     name = "multi_choice"
     kind = "list"
 
-    def coerce(self, given: object, context: Context) -> Value:
-        return given
+    def find(self, reply: str, context: Context) -> list[Mention]:
+        """One mention at most, whose value is the list in the options' order."""
+        text = scan(reply, context.language)
+        if (listed := self._listed(reply.strip(), context)) and (context.asked or not self._is_everyday(reply, text)):
+            return [self._mention(*_trimmed(reply), *listed, context)]
+        if free := self._free_text(reply, context):
+            rest = self.find(reply[: free.start], context) if free.start else []
+            if rest and rest[0].problem:
+                return rest
+            values = [*(rest[0].value if rest else []), free.value]
+            doubtful = rest[0].doubtful if rest else free.start > 0
+            return [self._mention(rest[0].start if rest else free.start, free.end, values, doubtful, context)]
+        found = self._in_words(text, context)
+        return text.place([found] if found else [])
 
-    def hint(self, context: Context) -> str:
-        return ""
+    def check(self, value: Value, context: Context) -> str | None:
+        if not isinstance(value, list) or not all(map(self._allows, value)):
+            return self.hint(context)
+        alone = [one for one in value if one in self._positions and self.options[self._positions[one]].exclusive]
+        if alone and len(set(value)) > 1:
+            return words(context.language).say("exclusive", option=self._label(alone[0], context.language))
+        return None
+
+    def coerce(self, given: object, context: Context) -> Value:
+        if isinstance(given, str) and given not in self._positions and (listed := self._listed(given.strip(), context)):
+            given = listed[0]
+        several = given if isinstance(given, list | tuple | set | frozenset) else [given]
+        values = self._ordered([self._coerce_one(one, context.language) for one in several])
+        if problem := self.check(values, context):
+            raise ValueError(problem)
+        return values
+
+    def show(self, value: Value, language: str) -> str:
+        labels = [self._label(one, language) for one in value]
+        return ("; " if any("," in label for label in labels) else ", ").join(labels) or words(language).say("none")
+
+    def _ordered(self, values: list[str]) -> list[str]:
+        return sorted(dict.fromkeys(values), key=lambda value: self._positions.get(value, len(self.options)))
+
+    def _mention(self, start: int, end: int, values: list[str], doubtful: bool, context: Context) -> Mention:
+        if problem := self.check(values, context):
+            return Mention(start, end, problem=problem)
+        return Mention(start, end, self._ordered(values), doubtful)
+
+    def _listed(self, reply: str, context: Context) -> tuple[list[str], bool] | None:
+        """A reply that is nothing but labels with separators, as buttons send it. A label may hold commas."""
+        breaks = [found.span() for found in re.finditer(r"[,;\n]\s*", reply)]
+        starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(reply)]
+        if len(starts) > (len(self.options) + 1) * _MOST_COMMAS_IN_A_LABEL:
+            return None
+        # From the end backwards: for each piece, the label that starts there and the piece after that label.
+        steps: dict[int, tuple[int, bool, int]] = {}
+        for first in reversed(range(len(starts))):
+            for last in reversed(range(first, min(first + _MOST_COMMAS_IN_A_LABEL, len(starts)))):
+                if last + 1 == len(starts) or last + 1 in steps:
+                    named, doubtful = self._named_by(reply[starts[first] : ends[last]].strip(), context.language)
+                    if named:
+                        steps[first] = named[0], doubtful, last + 1
+                        break
+        values, unsure, at = [], False, 0
+        while at in steps:
+            position, doubtful, at = steps[at]
+            values.append(self.options[position].value)
+            unsure |= doubtful
+        return (values, unsure) if values else None
+
+    def _in_words(self, text: Scan, context: Context) -> Mention | None:
+        found = stances(text, self._hits(text, context))
+        picked = [stance.hit for stance in found if not stance.refused]
+        refused = {stance.hit.option for stance in found if stance.refused}
+        taken = Taken(len(text.text), ((stance.hit.start, stance.hit.end) for stance in found))
+        if context.asked and (whole := self._all_or_none(text, found, taken, context)):
+            return whole
+        if not picked:
+            return None
+        doubtful = (
+            any(hit.doubtful or hit.option in refused for hit in picked)
+            or not all(stance.clear for stance in found)
+            or (context.asked and self._leaves_something_out(text, taken))
+            or (len(picked) > 1 and any(text.after(hit.end, ",? <or>") for hit in picked))
+        )
+        values = [self.options[hit.option].value for hit in picked]
+        return self._mention(found[0].hit.start, found[-1].hit.end, values, doubtful, context)
+
+    def _all_or_none(self, text: Scan, found: list[Stance], taken: Taken, context: Context) -> Mention | None:
+        said = text.has("(?P<none><none_of_these>)|(?P<all><all_of_these>)")
+        if not said or taken.touches(*said.span()) or not all(stance.refused for stance in found):
+            bare_no = not found and (no := text.has("<no>")) and text.is_whole(*no.span())
+            return self._none(0, len(text.text), False, context) if bare_no else None
+        start, end = said.span()
+        opens = bool(text.between(0, start, r"(?:\W|<filler>|<no>|<i_have>)*+"))
+        excepted = found and text.has("<except>|<but>|<negators>", start, found[0].hit.start)
+        alone = opens and bool(text.after(end, r"(?:\W|<for_now>|<filler>)*+\Z"))
+        if said["none"]:
+            if excepted and text.after(end, ",? (?:<except>|<but>)"):
+                values = [self.options[stance.hit.option].value for stance in found]
+                return self._mention(start, found[-1].hit.end, values, True, context)
+            return self._none(start, end, not alone, context) if opens and not text.after(start, "<not_none>") else None
+        if not opens or not (alone or excepted):
+            return None
+        refused = {stance.hit.option for stance in found}
+        values = [
+            option.value
+            for position, option in enumerate(self.options)
+            if position not in refused
+            and not option.exclusive
+            and not text.listed("other", comparable(self._label(option.value, context.language)))
+        ]
+        taken.add(0, end)
+        doubtful = any(stance.hit.doubtful for stance in found) or self._leaves_something_out(text, taken)
+        doubtful |= text.listed("both", said[0]) and len(values) != 2
+        return self._mention(start, found[-1].hit.end if found else end, values, doubtful, context)
+
+    def _none(self, start: int, end: int, doubtful: bool, context: Context) -> Mention:
+        """An exclusive option stands for none, unless it is one such as "Prefer not to say"."""
+        exclusive = [option.value for option in self.options if option.exclusive]
+        nothing = [
+            value
+            for value in exclusive or [option.value for option in self.options[-3:]]
+            if scan(self._label(value, context.language), context.language).after(
+                0, "<none_of_these>|<no_noun>(?! <function>)" if exclusive else r"<none_of_these>\Z"
+            )
+        ]
+        unsure = doubtful or (bool(exclusive) and not nothing)
+        return self._mention(start, end, (nothing or exclusive)[:1], unsure, context)
+
+    def _leaves_something_out(self, text: Scan, taken: Taken) -> bool:
+        """Whether an item of the person's list names no option: "a cough and throwing up"."""
+        edges = [
+            0,
+            *(edge for found in text.all(r"[,;.\n&]|<and>|<but>|<with>") for edge in found.span()),
+            len(text.text),
+        ]
+        return any(
+            not taken.touches(start, end)
+            and not text.between(start, end, r"(?:\W|<filler>|<yes_no>|<function>|<thats_all>)*+")
+            and text.has(LETTER, start, end)
+            for start, end in zip(edges[::2], edges[1::2], strict=True)
+        )

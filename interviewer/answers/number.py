@@ -1,27 +1,120 @@
-from interviewer.answers.base import AnswerType, Context, Value
+"""Counts and plain numbers."""
+
+from fractions import Fraction
+
+from interviewer.answers.base import Button, Context, Mention, Value
+from interviewer.answers.bounded import Bounded
+from interviewer.answers.parsing import units
+from interviewer.answers.parsing.asking import Asking, asking
+from interviewer.answers.parsing.counts import counts, is_offset
+from interviewer.answers.parsing.measures import Measure
+from interviewer.answers.parsing.scan import Scan, scan
+from interviewer.answers.words import words
+
+_LONGEST_SCALE = 11
 
 
-class Integer(AnswerType):
+class Number(Bounded):
+    name = "number"
+
+    def find(self, reply: str, context: Context) -> list[Mention]:
+        text, question = scan(reply, context.language), asking(context.ask, context.language)
+        found = [mention for measure in counts(text) if (mention := self._read(measure, text, question, context))]
+        if not found and context.asked:
+            found = self._people(text, context) or self._zero(text, question.scan, context)
+        return text.place(found)
+
+    def hint(self, context: Context) -> str:
+        return f"{words(context.language).say(f'hint_{self.name}')} {self._limits(context.language)}".strip()
+
+    def _people(self, text: Scan, context: Context) -> list[Mention]:
+        """ "just me", "both of us"."""
+        if not (found := text.has("<people>")) or text.after(found.end(), r",? (?:<and>|<with>)"):
+            return []
+        mention = self._mention(*found.span(), int(text.meaning("people", found[0])), True, context)
+        return [] if mention.problem else [mention]
+
+    def _read(self, measure: Measure, text: Scan, question: Asking, context: Context) -> Mention | None:
+        amount = measure.amount
+        start, end = amount.start, amount.end
+        offset = is_offset(text, measure)
+        if offset and not (context.asked and question.units):
+            return None
+        if amount.article and not any(units.convert(Fraction(1), measure.unit or "", unit) for unit in question.units):
+            return None
+        if amount.vague:
+            return Mention(measure.start, measure.end, problem=text.words.say("one_number"))
+        value, doubtful = amount.value, amount.doubtful
+        if amount.out_of:
+            top = (
+                self.max
+                if self.max is not None
+                else amount.out_of
+                if f" {amount.out_of}" in question.scan.text
+                else None
+            )
+            if top == amount.out_of:
+                value *= amount.out_of
+            elif top is not None and amount.out_of in (5, 10, 20, 100) and top > 1:
+                return Mention(start, end, problem=self._limits(context.language))
+            elif text.has("<out_of>", start, end):
+                value, doubtful = value * amount.out_of, True
+            else:
+                doubtful |= value > 1 or amount.out_of > 8
+        converted = self._in_asked_terms(value, measure, text, question)
+        if converted is None:
+            return Mention(start, measure.end, problem=text.words.say("other_terms"))
+        if converted != value:
+            end, doubtful, value = measure.end, True, self._round(converted, value)
+        doubtful |= self._in_other_terms(measure, text, question)
+        doubtful |= offset and not question.scan.has("<ago_after>|<ago_before>|<since>")
+        return self._mention(start, end, value, doubtful, context)
+
+    def _in_asked_terms(self, value: Fraction, measure: Measure, text: Scan, question: Asking) -> Fraction | None:
+        """The value in the question's own unit and period, or None where there is no way to it."""
+        if measure.unit and measure.unit not in question.units:
+            options = (units.convert(value, measure.unit, unit) for unit in question.units)
+            converted = next((option for option in options if option is not None), None)
+            if converted is not None:
+                value = converted
+            elif measure.unit == "pack" and question.counting:
+                return None
+        rate = question.rate_of(measure, text) if question.period else None
+        if rate and question.period:
+            return units.per_period(value, rate.count, rate.unit, question.period)
+        return value
+
+    def _in_other_terms(self, measure: Measure, text: Scan, question: Asking) -> bool:
+        if measure.currencies and not (measure.unit and measure.unit in question.units):
+            return bool(question.units) or (question.counting and not question.scan.has("<currencies>"))
+        if measure.unit and measure.unit not in question.units:
+            return True
+        if not question.period:
+            return measure.rate is not None
+        nearby = text.has("<week_shifts>|<month_shifts>|<year_shifts>|<weekend>", measure.start - 30, measure.end + 40)
+        return bool(nearby) and not measure.rate and not (nearby and nearby[0] in question.scan.text)
+
+    def _round(self, converted: Fraction, given: Fraction) -> Fraction:
+        return Fraction(str(units.rounded(converted, given)))
+
+
+class Integer(Number):
     name = "integer"
-    kind = "number"
+
     min: int | None = None
     max: int | None = None
 
-    def coerce(self, given: object, context: Context) -> Value:
-        return given
+    def check(self, value: Value, context: Context) -> str | None:
+        if isinstance(value, float) and not value.is_integer():
+            return self.hint(context)
+        return super().check(value, context)
 
-    def hint(self, context: Context) -> str:
-        return ""
+    def buttons(self, language: str) -> list[Button]:
+        """A short scale can be clicked."""
+        if self.min is None or self.max is None or self.max - self.min >= _LONGEST_SCALE:
+            return []
+        return [Button(point, str(point)) for point in range(self.min, self.max + 1)]
 
-
-class Number(AnswerType):
-    name = "number"
-    kind = "number"
-    min: float | None = None
-    max: float | None = None
-
-    def coerce(self, given: object, context: Context) -> Value:
-        return given
-
-    def hint(self, context: Context) -> str:
-        return ""
+    def _round(self, converted: Fraction, given: Fraction) -> Fraction:
+        # Down, as ages are: a child of 18 months is 1.
+        return Fraction(int(converted))

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from interviewer.answers.base import AnswerType, Context, Value
+from interviewer.answers.words import words
 from interviewer.base.text import Translated
 
 
@@ -51,4 +52,4 @@ class Open(AnswerType):
         return str(given)
 
     def hint(self, context: Context) -> str:
-        return ""
+        return words(context.language).say("hint_open")

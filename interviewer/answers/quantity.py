@@ -1,15 +1,108 @@
-from interviewer.answers.base import AnswerType, Context, Value
+"""A measurement, stored in the question's own unit."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from pydantic import field_validator
+
+from interviewer.answers.base import Context, Mention, Value
+from interviewer.answers.bounded import Bounded
+from interviewer.answers.parsing import units
+from interviewer.answers.parsing.asking import Asking, asking
+from interviewer.answers.parsing.counts import counts, is_offset
+from interviewer.answers.parsing.measures import Measure
+from interviewer.answers.parsing.scan import Scan, grammar, scan
+from interviewer.answers.words import LANGUAGES, words
+from interviewer.base.text import fold
 
 
-class Quantity(AnswerType):
+def _common_unit(name: str) -> str | None:
+    for language in LANGUAGES:
+        table = {fold(phrase): unit for phrase, unit in words(language).table("units").items()}
+        if unit := table.get(fold(name)) or (name if name in table.values() else None):
+            return unit
+    return None
+
+
+class Quantity(Bounded):
     name = "quantity"
-    kind = "number"
-    unit: str
-    min: float | None = None
-    max: float | None = None
 
-    def coerce(self, given: object, context: Context) -> Value:
-        return given
+    unit: str
+
+    @field_validator("unit")
+    @classmethod
+    def _known(cls, unit: str) -> str:
+        unit = unit.strip()
+        if not _common_unit(unit) and not units.rare_unit(unit):
+            raise ValueError(f"unknown unit {unit!r}; try one such as kg, cm, °C or days, or type 'number' for a count")
+        return unit
+
+    @cached_property
+    def _target(self) -> tuple[str, bool]:
+        """The unit's name, and whether only pint knows it."""
+        common = _common_unit(self.unit)
+        return common or units.rare_unit(self.unit) or self.unit, common is None
+
+    def find(self, reply: str, context: Context) -> list[Mention]:
+        text, question = scan(reply, context.language), asking(context.ask, context.language)
+        measured, bare, foreign = [], [], []
+        for measure in counts(text):
+            if is_offset(text, measure) and not context.asked:
+                continue
+            if mention := self._with_unit(measure, text, question, context):
+                measured.append(mention)
+            elif not context.asked or measure.amount.article:
+                continue
+            elif measure.currencies or measure.unit not in (None, "degree"):
+                foreign.append(Mention(measure.start, measure.end, problem=self.hint(context)))
+            else:
+                bare.append(self._bare(measure, text, question, context))
+        return text.place(measured or bare or foreign or self._zero(text, question.scan, context))
+
+    def show(self, value: Value, language: str) -> str:
+        return f"{words(language).number(value)} {self.unit}"
 
     def hint(self, context: Context) -> str:
-        return ""
+        return (
+            f"{words(context.language).say('hint_quantity', unit=self.unit)} {self._limits(context.language)}".strip()
+        )
+
+    def _with_unit(self, measure: Measure, text: Scan, question: Asking, context: Context) -> Mention | None:
+        target, rare = self._target
+        unit, end = measure.unit, measure.end
+        as_written = Scan(self.unit, grammar(context.language)).text if rare else ""
+        at = measure.amount.end + text.text.startswith(" ", measure.amount.end)
+        if rare and text.text.startswith(as_written, at) and not text.after(at + len(as_written), r"[\w/]"):
+            unit, end = target, at + len(as_written)
+        if not unit:
+            return None
+        value = units.convert(measure.value, unit, target)
+        if value is None and rare:
+            value = units.convert_rare(measure.value, unit, target)
+        if value is None:
+            return None
+        if measure.amount.vague:
+            return Mention(measure.start, end, problem=text.words.say("one_number"))
+        doubtful = measure.amount.doubtful or unit != target or bool(text.after(end, "/(?!<units>)"))
+        if rate := measure.rate:
+            doubtful |= (rate.count, rate.unit) != (1, question.period)
+            value = units.per_period(value, rate.count, rate.unit, question.period) if question.period else value
+        exact = (
+            value == measure.value
+            and 1000 % value.denominator == 0
+            or (value == measure.value and not measure.compound)
+        )
+        stored = value if exact else units.rounded(value, Fraction(0) if measure.compound else measure.value)
+        return self._mention(measure.start, end, stored, doubtful, context)
+
+    def _bare(self, measure: Measure, text: Scan, question: Asking, context: Context) -> Mention:
+        if measure.amount.vague:
+            return Mention(measure.start, measure.end, problem=text.words.say("one_number"))
+        target, rare = self._target
+        rivals = {unit for unit in question.units if units.dimension(unit) == units.dimension(target)}
+        named = rivals == {target} or (rare and len(self.unit) > 1 and fold(self.unit) in question.scan.text)
+        other_rate = measure.rate and (measure.rate.count, measure.rate.unit) != (1, question.period)
+        doubtful = not named or measure.amount.doubtful or text.noun_follows(measure.end) or bool(other_rate)
+        if measure.amount.out_of and measure.value > 1:
+            return Mention(measure.start, measure.end, problem=text.words.say("one_number"))
+        return self._mention(measure.start, measure.end, measure.value, doubtful, context)

@@ -1,0 +1,229 @@
+"""The options of a closed question, and what single and multiple choice share."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, FiniteFloat, field_validator, model_validator
+
+from interviewer.answers.base import AnswerType, Button, Context, Mention
+from interviewer.answers.parsing.labels import Hit, Labels, comparable
+from interviewer.answers.parsing.scan import Scan, grammar
+from interviewer.answers.words import words
+from interviewer.answers.yes_no import said_yes_or_no
+from interviewer.base.text import Translated, primary, translate
+
+_LISTED_IN_HINT = 12
+_NARROWED_KEPT = 64
+
+
+def as_text(given: object) -> object:
+    """A Python number or truth value as the text that an author would have typed."""
+    if isinstance(given, bool):
+        return "Yes" if given else "No"
+    return str(given) if isinstance(given, int | float) else given.strip() if isinstance(given, str) else given
+
+
+class Option(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    value: str
+    label: Translated
+    synonyms: tuple[str, ...] = ()
+    score: FiniteFloat | None = None
+    when: str | None = None
+    exclusive: bool = False
+    """In a multiple choice it rules out every other option, as "None of the above" does."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_short_forms(cls, given: object) -> object:
+        if isinstance(given, str | int | float):
+            given = {"label": given}
+        if not isinstance(given, Mapping):
+            return given
+        value, label = as_text(given.get("value")), as_text(given.get("label"))
+        if isinstance(label, Mapping):
+            label = {language: as_text(wording) for language, wording in label.items()}
+        if value in (None, ""):
+            value = next(iter(label.values()), None) if isinstance(label, dict) else label
+        if value in (None, ""):
+            raise ValueError("an option needs a label or a value")
+        return {**given, "value": value, "label": label or value}
+
+    @field_validator("synonyms", mode="before")
+    @classmethod
+    def _flatten(cls, given: object) -> object:
+        groups = given.values() if isinstance(given, Mapping) else [given]
+        return [as_text(one) for group in groups for one in (group if isinstance(group, list | tuple) else [group])]
+
+
+@dataclass(frozen=True)
+class _Index:
+    labels: list[str]
+    exact: dict[str, list[int]]
+    loose: list[dict[str, list[int]]]
+    """Comparable labels, then synonyms, then values, then the labels in other languages."""
+    phrases: Labels
+
+
+class Options(AnswerType):
+    options: tuple[Option, ...]
+    other: bool = False
+
+    @field_validator("options")
+    @classmethod
+    def _distinct(cls, options: tuple[Option, ...]) -> tuple[Option, ...]:
+        if not options:
+            raise ValueError("a choice needs at least one option")
+        seen = set()
+        for option in options:
+            if option.value in seen:
+                raise ValueError(f"two options have the value {option.value!r}")
+            seen.add(option.value)
+        return options
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {option.value: position for position, option in enumerate(self.options)}
+
+    @cached_property
+    def _indexes(self) -> dict[str, _Index]:
+        return {}
+
+    @cached_property
+    def _narrowed(self) -> dict[tuple[str, ...], Self]:
+        return {}
+
+    def only(self, values: Collection[str]) -> Self:
+        """A copy that offers these options alone. Copies are kept, since each builds an index."""
+        wanted = set(values)
+        options = tuple(option for option in self.options if option.value in wanted)
+        if len(options) == len(self.options):
+            return self
+        if len(self._narrowed) >= _NARROWED_KEPT:
+            self._narrowed.clear()
+        narrowed = self.model_construct(options=options, other=self.other)
+        return self._narrowed.setdefault(tuple(option.value for option in options), narrowed)
+
+    def suggest(self, reply: str, language: str, limit: int = 8) -> list[Button]:
+        """The options that come closest to what was typed, best first."""
+        from rapidfuzz import fuzz, process
+
+        index, typed = self._index(language), comparable(reply[:200])
+        names = index.loose[1] | index.loose[0]
+        close = process.extract(typed, list(names), scorer=fuzz.WRatio, limit=limit * 4, score_cutoff=65)
+        close.sort(key=lambda found: (not found[0].startswith(typed), -found[1], len(found[0])))
+        positions = dict.fromkeys(position for found in close for position in names[found[0]])
+        return [Button(self.options[position].value, index.labels[position]) for position in positions][:limit]
+
+    def buttons(self, language: str) -> list[Button]:
+        return [Button(option.value, translate(option.label, language)) for option in self.options]
+
+    def hint(self, context: Context) -> str:
+        language = words(context.language)
+        if len(self.options) > _LISTED_IN_HINT:
+            sentence = language.say("hint_long_list")
+        else:
+            labels = [button.label for button in self.buttons(context.language)]
+            listed = ("; " if any("," in label for label in labels) else ", ").join(labels)
+            sentence = language.say(f"hint_{self.name}", options=listed)
+        return f"{sentence} {language.say('hint_other')}" if self.other else sentence
+
+    def _index(self, language: str) -> _Index:
+        if language not in self._indexes:
+            labels = [translate(option.label, language) for option in self.options]
+            exact: dict[str, list[int]] = {}
+            loose: list[dict[str, list[int]]] = [{}, {}, {}, {}]
+            for position, (option, label) in enumerate(zip(self.options, labels, strict=True)):
+                exact.setdefault(label, []).append(position)
+                foreign = () if isinstance(option.label, str) else option.label.values()
+                for table, names in zip(loose, ([label], option.synonyms, [option.value], foreign), strict=True):
+                    for name in {comparable(name) for name in names} - {""}:
+                        table.setdefault(name, []).append(position)
+            names_of = [(label, *option.synonyms) for option, label in zip(self.options, labels, strict=True)]
+            self._indexes[language] = _Index(labels, exact, loose, Labels(names_of, grammar(language)))
+        return self._indexes[language]
+
+    def _named_by(self, typed: str, language: str) -> tuple[list[int], bool]:
+        """The options that all of this text names, and whether that is in doubt."""
+        index, key = self._index(language), comparable(typed)
+        if found := index.exact.get(typed):
+            return found, len(found) > 1
+        for table in index.loose:
+            if found := table.get(key):
+                # Respondents never see codes, so "2" may as well mean the second button.
+                hidden_code = table is index.loose[2] and not any(map(str.isalpha, key))
+                shown = re.match(rf"\W?{re.escape(key)}(?![\d+]|[.,]\d| ?[-–] ?\d)", index.labels[found[0]])
+                return found, len(found) > 1 or (hidden_code and not shown)
+        return [], False
+
+    def _is_everyday(self, typed: str, text: Scan) -> bool:
+        key = comparable(typed)
+        return (
+            len(key) < 2
+            or not any(map(str.isalpha, key))
+            or text.listed("common_labels", key)
+            or text.listed("function", key)
+        )
+
+    def _hits(self, text: Scan, context: Context) -> list[Hit]:
+        index = self._index(context.language)
+        hits = index.phrases.find(text, context.asked)
+        if not context.asked or any(not hit.partial for hit in hits):
+            return hits
+        for said in said_yes_or_no(text):
+            label = comparable(text.words.say("yes" if said.value else "no"))
+            if positions := index.loose[0].get(label):
+                # Beside "Yes", there may be a "Yes, but rarely".
+                rivals = sum(bool(re.match(rf"{label}\b", name)) for name in index.loose[0]) > 1
+                unsure = said.doubtful or (rivals and not text.is_whole(said.start, said.end))
+                return [Hit(said.start, said.end, positions[0], unsure)]
+        return hits or self._by_position(text)
+
+    def _by_position(self, text: Scan) -> list[Hit]:
+        """ "the second one"."""
+        hits = []
+        for found in text.all(r"(?:(?<!\d)(\d\d?)º|<final>)(?: (?:1\b|<option>))?"):
+            position = int(found[1]) - 1 if found[1] else len(self.options) - 1
+            alone = text.before(found.start(), r"^\W*|(?:<the>|<and>|<or>|,) ") and not text.noun_follows(found.end())
+            if alone and 0 <= position < len(self.options) and not text.after(found.end(), " <of>|, <subjects>"):
+                hits.append(Hit(*found.span(), position, doubtful=True))
+        return hits
+
+    def _free_text(self, reply: str, context: Context) -> Mention | None:
+        """What follows "other:"."""
+        if not self.other or not context.asked:
+            return None
+        names = "|".join(
+            re.escape(name) for code in {"en", primary(context.language)} for name in words(code).table("other")
+        )
+        found = re.search(rf"(?:^ {{0,9}}|[,;] ?)(?:{names}) ?:", reply, re.IGNORECASE)
+        if not found or not (free := reply[found.end() :].strip()):
+            return None
+        return Mention(found.start(), len(reply.rstrip()), free)
+
+    def _label(self, value: object, language: str) -> str:
+        position = self._positions.get(str(value))
+        return str(value) if position is None else translate(self.options[position].label, language)
+
+    def _allows(self, value: object) -> bool:
+        return isinstance(value, str) and (value in self._positions or (self.other and bool(value.strip())))
+
+    def _coerce_one(self, given: object, language: str) -> str:
+        """A program's value is an option's value first, and only then a label."""
+        text = as_text(given)
+        if isinstance(text, str):
+            if text in self._positions:
+                return text
+            found, _ = self._named_by(text, language)
+            if len(found) == 1:
+                return self.options[found[0]].value
+            if self._allows(text):
+                return text
+        listed = ", ".join(option.value for option in self.options[:_LISTED_IN_HINT])
+        raise ValueError(
+            f"{given!r} is not one of the options: {listed}{', …' * (len(self.options) > _LISTED_IN_HINT)}"
+        )

@@ -1,0 +1,166 @@
+"""Numbers as people write them: digits, words, fractions, scales and signs."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from math import gcd
+
+from interviewer.answers.parsing.scan import LETTER, Scan
+
+_GLYPH = "[¼-¾⅐-⅞]"
+_DIGITS = r"\d+(?:[.,]\d+|'\d{3}(?!\d))*|(?<![\w.,])\.\d+"
+_SPACED = r"[1-9]\d{0,2}(?: \d{3}(?![\dº])){1,6}(?:[.,]\d+)?"
+_START = rf"(?P<digits>{_DIGITS})|{_GLYPH}|<loose_counts>|<exact_counts>|<vague>|<fractions>|<a>"
+_FRACTION = r"(?:(?P<top>\d{1,2}|<a>)[ -])?(?:(?P<word><fractions>)|(?P<nth>\d{1,3})º)"
+_MOST_DIGITS = 24
+
+
+@dataclass(frozen=True)
+class Amount:
+    start: int
+    end: int
+    value: Fraction
+    doubtful: bool = False
+    vague: bool = False
+    """No one value was given: "a few", "3 or 4", "more than 10"."""
+    article: bool = False
+    """Only "a" or "una", which is a number in few places."""
+    out_of: Fraction | None = None
+    """The 10 of "7/10", while `value` holds the quotient."""
+
+
+def plain(value: Fraction | float) -> int | float:
+    """A number as it is stored."""
+    return int(value) if value == int(value) else float(value)
+
+
+def read_digits(digits: str, decimal_mark: str) -> tuple[Fraction, bool] | None:
+    """The value, and whether a separator leaves doubt about it."""
+    digits = digits.replace("'", "").replace(" ", "")
+    marks = re.findall("[.,]", digits)
+    if len(digits) > _MOST_DIGITS:
+        return None
+    if not marks:
+        return Fraction(int(digits)), False
+    whole, _, last = digits.rpartition(marks[-1])
+    grouped = r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}"
+    if len(set(marks)) == 1 and re.fullmatch(grouped, digits):
+        if len(marks) > 1 or marks[0] != decimal_mark:
+            return Fraction(int(re.sub("[.,]", "", digits))), False
+        # "1.500" is one and a half here, but fifteen hundred to a writer from elsewhere.
+        return Fraction(f"{whole}.{last}"), True
+    if len(marks) > 1 and (marks[-1] in marks[:-1] or not re.fullmatch(grouped, whole)):
+        return None
+    return Fraction(f"0{re.sub('[.,]', '', whole)}.{last}"), marks[-1] != decimal_mark
+
+
+def fraction_at(scan: Scan, at: int) -> tuple[Fraction, int] | None:
+    """ "a half", "three fifths" or "½", and where it ends."""
+    if glyph := scan.after(at, _GLYPH):
+        return Fraction(unicodedata.numeric(glyph[0])).limit_denominator(10), glyph.end()
+    if not (found := scan.after(at, _FRACTION)):
+        return None
+    top = int(found["top"]) if (found["top"] or "").isdigit() else 1
+    if found["word"]:
+        part = Fraction(scan.meaning("fractions", found["word"]))
+        stated = found["top"] or part == Fraction(1, 2) or not found["word"][0].isdigit()
+        return (top * part, found.end()) if stated and top * part < 1 else None
+    bottom, plural = int(found["nth"]), scan.typed(*found.span("nth")).lower().endswith("s")
+    if not found["top"] or not scan.spelled(found.start("nth")) or bottom < 3 or top >= bottom or gcd(top, bottom) > 1:
+        return None
+    if plural or (top == 1 and not scan.noun_follows(found.end())):
+        return Fraction(top, bottom), found.end()
+    return None
+
+
+def _numeral(scan: Scan, start: int, end: int) -> Amount | None:
+    spaced = scan.after(start, _SPACED)
+    doubtful = False
+    if spaced and not scan.spelled(start) and not scan.spelled(end + 1):
+        end = spaced.end()
+        # "2 100 dollar bills" is two numbers to someone who groups with commas.
+        doubtful = scan.words.decimal_mark == "." and spaced[0].count(" ") == 1 and not spaced[0].endswith("000")
+    if not (read := read_digits(scan.text[start:end], scan.words.decimal_mark)):
+        return None
+    amount = Amount(start, end, read[0], doubtful or read[1])
+    if amount.value.denominator > 1:
+        return amount
+    if decimals := scan.after(end, r" <point>((?: (?:\d{1,9}(?![\dº])|<oh>)){1,9})"):
+        figures = "".join(part if part.isdigit() else "0" for part in decimals[1].split())
+        return replace(amount, end=decimals.end(), value=amount.value + Fraction(f"0.{figures}"))
+    if below := scan.after(end, r" ?[/⁄] ?([1-9]\d{0,5})(?![\d/])"):
+        return replace(amount, end=below.end(), value=amount.value / int(below[1]), out_of=Fraction(below[1]))
+    mixed = scan.after(end, r"(?: <and>)?[ -](\d{1,2})[/⁄]([1-9]\d?)(?![\d/])")
+    if mixed and int(mixed[1]) < int(mixed[2]):
+        return replace(amount, end=mixed.end(), value=amount.value + Fraction(int(mixed[1]), int(mixed[2])))
+    return with_fraction(scan, amount)
+
+
+def with_fraction(scan: Scan, amount: Amount, size: Fraction = Fraction(1)) -> Amount:
+    """Adds a following "and a half"."""
+    link = scan.after(amount.end, rf"[ -]<and>[ -]| ?(?={_GLYPH})")
+    if link and (part := fraction_at(scan, link.end())):
+        return replace(amount, end=part[1], value=amount.value + part[0] * size, article=False)
+    return amount
+
+
+def _scaled(scan: Scan, amount: Amount) -> Amount:
+    """Applies "dozen", "k" and "million", and adds the smaller parts of "2 million 300 thousand"."""
+    size = Fraction(1)
+    for _ in range(3):
+        if not (scale := scan.after(amount.end, r"(?: <of>)?(?: <a>)?[ -]?(<scales>)")):
+            break
+        if len(scale[1]) == 1 and amount.article:
+            break
+        factor = Fraction(scan.meaning("scales", scale[1]))
+        size *= factor
+        amount = replace(amount, end=scale.end(), value=amount.value * factor, article=False, out_of=None)
+    if size == 1:
+        return amount
+    amount = with_fraction(scan, amount, size)
+    while size >= 100 and (rest := scan.after(amount.end, r"(?: <and>)? (\d{1,9})(?![\d.,:º])(?: (<scales>))?")):
+        factor = Fraction(scan.meaning("scales", rest[2])) if rest[2] else Fraction(1)
+        if not 0 < int(rest[1]) * factor < size:
+            break
+        unsure = amount.doubtful or not (rest[2] or scan.spelled(rest.start(1)))
+        amount = replace(amount, end=rest.end(), value=amount.value + int(rest[1]) * factor, doubtful=unsure)
+        size = factor
+    return amount
+
+
+def _amount(scan: Scan, found: re.Match[str]) -> Amount | None:
+    start, end = found.span()
+    if scan.listed("loose_counts", found[0]):
+        return Amount(start, end, Fraction(scan.meaning("loose_counts", found[0])), doubtful=True)
+    if scan.listed("exact_counts", found[0]):
+        return Amount(start, end, Fraction(scan.meaning("exact_counts", found[0])))
+    if scan.listed("vague", found[0]):
+        return Amount(start, end, Fraction(3), vague=True)
+    if part := fraction_at(scan, start):
+        return Amount(start, part[1], part[0])
+    if found["digits"]:
+        in_a_name = start > 0 and scan.before(start, rf"{LETTER}-?|[#_]") and not scan.spelled(start)
+        if scan.text.startswith("º", end) or (in_a_name and not scan.before(start, r"(?:<units>|<currencies>)-?")):
+            return None
+        return _numeral(scan, start, end)
+    return with_fraction(scan, Amount(start, end, Fraction(1), article=True)) if scan.listed("a", found[0]) else None
+
+
+@lru_cache(maxsize=16)
+def amounts(scan: Scan) -> list[Amount]:
+    """Every number in order, whether it counts something or is part of a date."""
+    found_all: list[Amount] = []
+    at = 0
+    while found := scan.has(_START, at):
+        at = found.end()
+        if not (amount := _amount(scan, found)):
+            continue
+        amount = _scaled(scan, amount)
+        sign = None if amount.article else scan.before(amount.start, r"(?:<minus> |(?<![\w%'\"-])-)(?:<currencies>)?")
+        if sign and not scan.before(sign.start(), r"\d ?"):
+            amount = replace(amount, start=sign.start(), value=-amount.value)
+        found_all.append(amount)
+        at = max(at, amount.end)
+    return found_all

@@ -1,0 +1,207 @@
+"""Numbers with what surrounds them: a unit, a currency, a rate, a range or a scale."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+
+from interviewer.answers.parsing import units
+from interviewer.answers.parsing.amounts import Amount, amounts, with_fraction
+from interviewer.answers.parsing.scan import LETTER, Match, Scan
+
+_RATE = (
+    r"(?:(?P<per><per>) |/ ?)(?:(?P<count>[1-9]\d?) |(?P<other><every_other>) |<typical> )?(?P<unit><units>)"
+    r"|(?P<adverb><rates>)"
+)
+_LEAD_IN = rf"(?:[ -]{LETTER}{{1,20}}){{0,3}}?,? ?"
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Once every `count` of `unit`."""
+
+    start: int
+    end: int
+    count: Fraction
+    unit: str
+
+
+@dataclass(frozen=True)
+class Measure:
+    start: int
+    end: int
+    """The end of the number, and of its unit or currency."""
+    amount: Amount
+    unit: str | None = None
+    currencies: tuple[str, ...] = ()
+    """The codes that the currency's name or symbol can stand for."""
+    rate: Rate | None = None
+    compound: bool = False
+    """Several parts were added up in `unit`, as in "5 ft 10"."""
+
+    @property
+    def value(self) -> Fraction:
+        return self.amount.value
+
+
+def _rate(scan: Scan, found: Match) -> Rate | None:
+    if found["adverb"]:
+        count, unit = scan.meaning("rates", found["adverb"]).split()
+        return Rate(*found.span("adverb"), Fraction(count), unit)
+    unit = scan.meaning("units", found["unit"])
+    start = found.start("per") if found["per"] else found.start("unit") - 1
+    every = Fraction(found["count"] or (2 if found["other"] else 1))
+    return Rate(start, found.end(), every, unit) if units.dimension(unit) == "time" else None
+
+
+@lru_cache(maxsize=16)
+def rates(scan: Scan) -> list[Rate]:
+    """Every "a week", "monthly" and "every two weeks"."""
+    return [rate for found in scan.all(_RATE) if (rate := _rate(scan, found))]
+
+
+def _unit_after(scan: Scan, amount: Amount) -> tuple[str, int] | None:
+    found = scan.after(amount.end, r"(?: <of>)?(?: <a>)?(?: <whole>)?[ -]?(<units>)")
+    if not found or (amount.article and len(found[1]) < 3):
+        return None
+    # The "in" of "70 in the morning" is no inch, and a quotation mark that closes a quote is none either.
+    if scan.listed("function", found[1]) and scan.after(found.end(), rf" {LETTER}"):
+        return None
+    if found[1] in "'\"" and scan.before(amount.start, r"(?<![\d'])['\"]"):
+        return None
+    return scan.meaning("units", found[1]), found.end()
+
+
+def _measure(scan: Scan, amount: Amount) -> Measure:
+    measure = Measure(amount.start, amount.end, amount)
+    sign = scan.before(amount.start, "(<currencies>) ?")
+    if sign and (len(sign[1]) > 3 or scan.before(sign.start(), r"\d ?")):
+        sign = None
+    if name := scan.after(amount.end, "(?: <of>)?[ -]?(<currencies>)(?!\\d{3})"):
+        measure = replace(measure, end=name.end(), currencies=tuple(scan.meaning("currencies", name[1]).split()))
+    if sign := sign or scan.has("(<currencies>)", amount.start, amount.end):
+        codes = measure.currencies or tuple(scan.meaning("currencies", sign[1]).split())
+        return replace(measure, start=min(sign.start(), amount.start), currencies=codes)
+    if unit := _unit_after(scan, amount):
+        longer = with_fraction(scan, replace(amount, end=unit[1]))
+        extended = longer.end > unit[1] and not _unit_after(scan, longer)
+        return replace(
+            measure, end=longer.end if extended else unit[1], amount=longer if extended else amount, unit=unit[0]
+        )
+    return measure
+
+
+def _join_parts(scan: Scan, first: Measure, second: Measure) -> Measure | None:
+    """ "5 ft 10", "2 years and 3 months", "12 euros 50"."""
+    gap = scan.between(first.end, second.start, r"\.?,?( <and>| <with>)? ?")
+    if not gap or second.amount.vague or second.value < 0 or (second.amount.article and not second.unit):
+        return None
+    bare = not second.unit and not second.currencies and not scan.noun_follows(second.end) and "," not in gap[0]
+    part, doubtful = None, first.amount.doubtful or second.amount.doubtful
+    if first.unit:
+        smaller = second.unit or (units.SUBUNITS.get(first.unit) if bare else None)
+        size = units.convert(Fraction(1), smaller, first.unit) if smaller else None
+        if size is not None and 0 < size < 1 and (second.unit or second.value * size < 1):
+            part = second.value * size
+            # "1 m 8" and "3 kg 5" more often mean tenths.
+            doubtful |= not second.unit and size <= Fraction(1, 100) and second.value * size < Fraction(1, 10)
+    if part is None and first.currencies and second.value < 100 and (second.unit == "cent" or bare):
+        part, doubtful = second.value / 100, doubtful or (bare and second.value < 10)
+    if part is None:
+        return None
+    amount = replace(first.amount, end=second.amount.end, value=first.value + part, doubtful=doubtful, article=False)
+    return replace(first, end=second.end, amount=amount, compound=True)
+
+
+def _join_range(scan: Scan, first: Measure, second: Measure) -> Measure | None:
+    if second.amount.article and not second.unit:
+        return None
+    if first.unit and second.unit and units.dimension(first.unit) != units.dimension(second.unit):
+        return None
+    link = scan.between(first.end, second.start, r",? ?(?:(?P<to>[-~]|<to>)|<or>|(?P<and><and>)) ?(?:<about> )?")
+    if not link or (link["and"] and not scan.before(first.start, "<between> ")):
+        return None
+    if first.amount.article and not first.unit and link["to"] and not scan.before(first.start, "^|<between> "):
+        return None
+    if link["to"] and link["to"] not in "-~" and scan.before(first.start, r"<change>[^.,;]*"):
+        return second
+    if link["to"] and first.value > second.value and first.unit in (None, second.unit) and link["to"] not in "-~":
+        return None
+    amount = replace(first.amount, end=second.amount.end, vague=True, article=False)
+    return Measure(first.start, second.end, amount, second.unit or first.unit, first.currencies or second.currencies)
+
+
+def _join_scale(scan: Scan, first: Measure, second: Measure) -> Measure | None:
+    if first.amount.article or second.amount.article or not scan.between(first.end, second.start, " <out_of> "):
+        return None
+    if not 0 <= first.value <= second.value or not second.value:
+        return None
+    amount = replace(first.amount, end=second.amount.end, value=first.value / second.value, out_of=second.value)
+    return replace(second, start=first.start, amount=amount)
+
+
+def _join_spoken(scan: Scan, first: Measure, second: Measure) -> Measure | None:
+    """ "one fifty" and "nineteen eighty-five"."""
+    if not (scan.between(first.amount.end, second.start, "[ -]") and scan.spelled(first.amount.end - 1)):
+        return None
+    if (
+        not scan.spelled(second.start)
+        or first.value.denominator > 1
+        or first.value > 99
+        or not 10 <= second.value < 100
+    ):
+        return None
+    amount = Amount(first.amount.start, second.amount.end, first.value * 100 + second.value, doubtful=True)
+    return replace(second, start=first.start, amount=amount, currencies=first.currencies or second.currencies)
+
+
+def _qualified(scan: Scan, measure: Measure) -> Measure:
+    """Applies "more than", "or less" and "nearly"."""
+    start, end = measure.start, measure.end
+    lead = scan.before(start, "<open_before> ?(?:<about> )?")
+    trail = scan.after(end, r" ?<open_after>(?! ?\d)|'?s\b(?<=0s)|'s\b(?<=0's)")
+    if lead or trail:
+        amount = replace(measure.amount, vague=True)
+        return replace(measure, start=lead.start() if lead else start, end=trail.end() if trail else end, amount=amount)
+    if (
+        scan.before(start, r"<inexact_before> |\d[ :*^×+-]|\d [x*×+] ")
+        or scan.after(end, rf" <inexact_after>|{LETTER}(?<=\d.)|[ :*^×]\d| [x*×+] \d| {LETTER}+ <open_after>")
+    ) and not scan.after(end, "ish|x(?!\\w)"):
+        return replace(measure, amount=replace(measure.amount, doubtful=True))
+    return measure
+
+
+def _with_rate(scan: Scan, measure: Measure) -> Measure:
+    found = scan.after(measure.end, rf"(?P<lead>{_LEAD_IN})(?:{_RATE})")
+    rate = _rate(scan, found) if found else None
+    if not found or not rate:
+        return measure
+    lead = found["lead"].split()
+    # "2 tickets for a week" is no rate.
+    if lead and found["per"] and scan.listed("function", lead[-1]) and scan.listed("a", found["per"]):
+        return measure
+    if times := scan.has("<exact_counts>", measure.end, rate.start):
+        rate = replace(rate, count=rate.count / Fraction(scan.meaning("exact_counts", times[0])))
+    return replace(measure, rate=rate)
+
+
+def read_measures(scan: Scan, found: list[Amount]) -> list[Measure]:
+    joined: list[Measure] = []
+    for amount in found:
+        if joined and amount.start < joined[-1].end:
+            continue
+        measure = _measure(scan, amount)
+        if joined and measure.start - joined[-1].end < 30:
+            for join in (_join_scale, _join_range, _join_parts, _join_spoken):
+                if both := join(scan, joined[-1], measure):
+                    joined.pop()
+                    measure = both
+                    break
+        joined.append(measure)
+    measures: list[Measure] = []
+    for measure in joined:
+        if measures and (rate := measures[-1].rate) and measure.start < rate.end:
+            continue
+        if measure.amount.article and not measure.unit and not measure.currencies:
+            continue
+        measures.append(_with_rate(scan, _qualified(scan, measure)))
+    return measures
