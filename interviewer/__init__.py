@@ -1,1 +1,42 @@
-"""Run a scripted questionnaire as a conversation."""
+"""Run a scripted questionnaire as a conversation. The names in `__all__` are public, and nothing else is."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from interviewer.base.errors import InterviewerError, StaleTurn
+    from interviewer.questionnaire.loader import load_questionnaire
+    from interviewer.questionnaire.schema import Questionnaire
+    from interviewer.record.views import Answer, Result, Turn
+    from interviewer.services.interviewer import Interviewer, build_graph
+
+__all__ = [
+    "Answer",
+    "Interviewer",
+    "InterviewerError",
+    "Questionnaire",
+    "Result",
+    "StaleTurn",
+    "Turn",
+    "build_graph",
+    "load_questionnaire",
+]
+
+_HOMES = {
+    "Answer": "record.views",
+    "Interviewer": "services.interviewer",
+    "InterviewerError": "base.errors",
+    "Questionnaire": "questionnaire.schema",
+    "Result": "record.views",
+    "StaleTurn": "base.errors",
+    "Turn": "record.views",
+    "build_graph": "services.interviewer",
+    "load_questionnaire": "questionnaire.loader",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import late, since LangGraph alone takes longer than `interviewer --help` may."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'interviewer' has no attribute {name!r}")
+    return getattr(import_module(f"interviewer.{_HOMES[name]}"), name)

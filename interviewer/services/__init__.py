@@ -1,0 +1,1 @@
+"""Wires storage, the graph and the model together for the fronts."""

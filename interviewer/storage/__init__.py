@@ -1,0 +1,1 @@
+"""Every table, and the only code that speaks SQL."""

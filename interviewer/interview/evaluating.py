@@ -1,0 +1,235 @@
+"""Evaluates a reply according to the kind of turn that it answers."""
+
+from interviewer.answers.open import Open
+from interviewer.answers.yes_no import YesNo
+from interviewer.interview import answering, flow, reviewing, topics
+from interviewer.interview.outcome import Outcome
+from interviewer.interview.plan import Step
+from interviewer.record import events as e
+from interviewer.record.views import Answer, Flag, OpenReply
+from interviewer.understanding import watching
+from interviewer.understanding.judge import Judge
+from interviewer.understanding.moves import Move, assent, move_in, says
+from interviewer.understanding.reader import is_option
+
+CONSENT_ATTEMPTS = 3
+
+
+def evaluate(outcome: Outcome, focus: e.Focus) -> None:
+    session, reply = outcome.session, outcome.reply
+    step = session.plan.by_key[focus.key] if focus.key else None
+    move = move_in(reply, closed=step is not None and isinstance(step.question.answer, YesNo))
+    if move and step and is_option(reply, topics.topic(session, step), session.context(step)):
+        move = None
+    if not reply.text.strip():
+        outcome.say("empty")
+        outcome.focus = focus.model_copy(update={"kind": "retry"}) if focus.kind == "ask" else focus
+    elif focus.kind == "consent":
+        _consent(outcome, move)
+    elif move:
+        outcome.unread = False
+        _move(outcome, move, step, focus)
+    elif step is None:
+        reviewing.evaluate(outcome)
+    elif focus.kind == "confirm":
+        _confirmation(outcome, step, focus)
+    elif not _is_about_the_answer(outcome, step, focus):
+        answering.answer(outcome, step, focus, reply)
+    _watch(outcome, step)
+
+
+def unreadable(outcome: Outcome, focus: e.Focus) -> None:
+    """Keep the words of a reply whose evaluation raised, and ask again."""
+    if focus.key and focus.kind != "confirm":
+        answering.fault(outcome, outcome.session.plan.by_key[focus.key], focus)
+    else:
+        outcome.miss(focus.key, "fault")
+        outcome.say("fault")
+        outcome.focus = focus
+
+
+def _consent(outcome: Outcome, move: Move | None) -> None:
+    """Only a plain yes is consent. No model reads it."""
+    session = outcome.session
+    agreed, rest = assent(outcome.reply, outcome.context)
+    outcome.unread = bool(rest.content())
+    if agreed and not (rest.negated(rest.tokens) or rest.has("hedge") or "?" in rest.text):
+        outcome.accepted.append(e.Consented(wording=session.render(session.questionnaire.consent)))
+        return
+    if move in ("help", "repeat", "back"):
+        outcome.say("consent_help")
+        return
+    outcome.miss(None, "unclear")
+    if agreed is False or move in ("stop", "skip") or session.state.attempts[None] >= CONSENT_ATTEMPTS:
+        outcome.accepted.append(e.Ended(status="stopped", reason=e.CONSENT_REFUSED))
+    else:
+        outcome.say("consent_unclear")
+
+
+def _move(outcome: Outcome, move: Move, step: Step | None, focus: e.Focus) -> None:
+    session = outcome.session
+    if move == "stop":
+        for key, answer in session.state.answers.items():
+            if answer.status == "partial":
+                answering.close_open_answer(outcome, session.plan.by_key[key])
+        outcome.accepted.append(e.Ended(status="stopped", reason="respondent_stopped"))
+    elif move == "back":
+        _back(outcome, step, focus)
+    elif step and move in ("skip", "unknown"):
+        _pass(outcome, step, focus, move)
+    else:
+        if step and move == "help":
+            answering.explain(outcome, step)
+        outcome.focus = focus
+
+
+def _back(outcome: Outcome, step: Step | None, focus: e.Focus) -> None:
+    session, state = outcome.session, outcome.session.state
+    if step and (focus.probe or (focus.kind == "confirm" and not state.proposals[step.key].early)):
+        session.emit(e.Withdrawn(key=step.key))
+        outcome.focus = e.Focus(kind="ask", key=step.key, revisit="change" if step.key in state.answers else None)
+        return
+    for earlier in reversed(session.plan.steps[: step.index if step else None]):
+        if earlier.takes_answer and earlier.key in state.heard and not earlier.question.hidden:
+            outcome.revisit(earlier)
+            return
+    outcome.say("nothing_before")
+    outcome.focus = focus
+
+
+def _pass(outcome: Outcome, step: Step, focus: e.Focus, move: Move) -> None:
+    session, state = outcome.session, outcome.session.state
+    stored = state.answers.get(step.key)
+    if stored and stored.status == "partial":
+        answering.close_open_answer(outcome, step)
+    elif stored and (focus.kind == "confirm" or focus.revisit == "add"):
+        _keep(outcome, step)
+    elif step.question.required and step.key not in state.pressed:
+        session.emit(e.Pressed(key=step.key))
+        session.emit(e.Withdrawn(key=step.key))
+        outcome.say("required")
+        outcome.focus = e.Focus(kind="retry", key=step.key, revisit=focus.revisit)
+    else:
+        status = "declined" if move == "skip" else "unknown"
+        outcome.store(step.key, Answer(status=status, quote=outcome.reply.text, method="rules"))
+        if stored:
+            outcome.say_about("changed", step, session.words.say(f"status_{status}"))
+
+
+def _keep(outcome: Outcome, step: Step) -> None:
+    outcome.session.emit(e.Withdrawn(key=step.key))
+    outcome.say_about("unchanged", step, outcome.session.shown_answer(step))
+    outcome.unread = False
+
+
+def _is_about_the_answer(outcome: Outcome, step: Step, focus: e.Focus) -> bool:
+    """Act on "keep it", "add to it" and "that's all"."""
+    reply = outcome.reply
+    if focus.revisit and says(reply, "keep"):
+        _keep(outcome, step)
+    elif focus.revisit and isinstance(step.question.answer, Open) and says(reply, "add"):
+        outcome.revisit(step, "add")
+    elif focus.revisit == "add" and says(reply, "enough"):
+        _keep(outcome, step)
+    # A bare "no" answers a probe such as "Does anything make it worse?".
+    elif (
+        focus.probe
+        and says(reply, "enough")
+        and (len(reply.tokens) > 1 or focus.probe == reply.words.say("probe_plain"))
+    ):
+        answering.close_open_answer(outcome, step)
+    else:
+        return False
+    outcome.unread = False
+    return True
+
+
+def _confirmation(outcome: Outcome, step: Step, focus: e.Focus) -> None:
+    session, state = outcome.session, outcome.session.state
+    proposal, correcting = state.proposals[step.key], step.key in state.answers and not focus.revisit
+    agreed, rest = assent(outcome.reply, outcome.context)
+    kind = step.question.answer
+    if agreed and not rest.tokens:
+        outcome.unread = False
+        _accept(outcome, step, proposal)
+    elif agreed is False and (
+        not rest.tokens or isinstance(kind, YesNo) or (isinstance(kind, Open) and not rest.content())
+    ):
+        _reject(outcome, step, focus, proposal, correcting=correcting)
+    else:
+        # "No, it's Tuesday" holds the answer. So may "yes, but …", which is why it is not taken as a plain yes.
+        session.emit(e.Withdrawn(key=step.key))
+        again = e.Focus(kind="retry", key=step.key, revisit="change" if step.key in state.answers else None)
+        if agreed and not isinstance(kind, YesNo) and not rest.has("hedge") and not rest.negated(rest.tokens):
+            if not kind.find(rest.text, session.context(step)) and not rest.has("rethink") and not rest.has("edit"):
+                _accept(outcome, step, proposal)
+                reviewing.corrections(outcome, rest, step, keep_words=True)
+                return
+        answering.answer(
+            outcome,
+            step,
+            again,
+            outcome.reply if isinstance(kind, YesNo) else rest,
+            trusted=not (agreed and isinstance(kind, YesNo)),
+        )
+
+
+def _accept(outcome: Outcome, step: Step, proposal: e.Proposed) -> None:
+    session = outcome.session
+    again = e.Focus(kind="retry", key=step.key, revisit="change" if step.key in session.state.answers else None)
+    kind = session.answer_type(step)
+    if problem := kind.check(proposal.value, session.context(step)) or session.objection(step, proposal.value):
+        session.emit(e.Withdrawn(key=step.key))
+        outcome.tell(problem)
+        outcome.focus = again
+        return
+    answer = Answer(
+        status="answered",
+        value=proposal.value,
+        quote=proposal.quote,
+        method="confirmed",
+        confidence=proposal.confidence,
+        replies=[OpenReply(text=proposal.value)] if isinstance(kind, Open) else [],
+    )
+    outcome.store(step.key, answer)
+    if again.revisit:
+        outcome.say_about("changed", step, session.show(step, proposal.value))
+
+
+def _reject(outcome: Outcome, step: Step, focus: e.Focus, proposal: e.Proposed, *, correcting: bool) -> None:
+    session = outcome.session
+    outcome.unread = False
+    session.emit(e.Withdrawn(key=step.key))
+    if correcting:
+        outcome.say_about("unchanged", step, session.shown_answer(step))
+    elif not proposal.early:
+        session.emit(e.Missed(key=step.key, text=proposal.quote, cause="unclear"))
+        if session.state.attempts[step.key] >= step.question.attempts:
+            answering.give_up(outcome, step)
+            return
+        outcome.tell(session.words.say("rejected"), session.answer_type(step).hint(session.context(step)))
+        outcome.focus = e.Focus(kind="retry", key=step.key, revisit=focus.revisit)
+
+
+def _watch(outcome: Outcome, asked: Step | None) -> None:
+    session, reply = outcome.session, outcome.reply
+    raised = session.state.flags
+    watched = {
+        flag: step
+        for flag, step in session.plan.watched.items()
+        if not ((standing := raised.get(flag.key(step.rounds))) and standing.lasting)
+    }
+    seen = [flag for flag in watched if watching.by_phrase(reply, flag)]
+    by_model = [flag for flag in watched if flag.criterion and flag not in seen]
+    if by_model and outcome.unread and reply.tokens and outcome.judge.model:
+        judge = Judge(outcome.judge.model, outcome.judge.threshold)
+        judge.failed = outcome.judge.failed
+        ask = session.render(asked.question.ask, asked) if asked else session.words.say("review")
+        found, complete = watching.by_criterion(reply, ask, by_model, judge)
+        seen += found
+        outcome.judge.failed = judge.failed
+        if not complete and "unwatched" not in raised:
+            flag = Flag(id="unwatched", level="info", text=session.staff_words.say("unwatched_flag"))
+            session.emit(e.Flagged(flag=flag, lasting=True))
+    for item in seen:
+        flow.raise_flag(session, watched[item], lasting=True)

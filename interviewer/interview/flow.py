@@ -1,0 +1,274 @@
+"""The script's logic: what an answer opens, closes, computes and flags, and which question comes next."""
+
+import heapq
+from collections.abc import Iterable
+from typing import Literal
+
+from interviewer.answers.choice import Choice, MultiChoice
+from interviewer.base.text import translate
+from interviewer.interview.plan import Step, more_key
+from interviewer.interview.session import Facts, Session
+from interviewer.questionnaire import schema
+from interviewer.questionnaire.expressions import Expression, Rounds, truth
+from interviewer.record import events as e
+from interviewer.record.views import Answer, Flag
+
+Gate = Literal["open", "waiting", "not_applicable", "not_reached"]
+
+_MISSING = {"declined", "unknown", "unresolved", "not_reached"}
+
+
+def store(session: Session, event: e.Stored) -> None:
+    """Record an answer, and all that follows from it."""
+    session.emit(event)
+    step = session.plan.by_key[event.key]
+    if event.answer.status == "partial":
+        session.cursor = min(session.cursor, step.index)
+    _mark_required(session, step)
+    follow(session, [step.repeat] if step.is_more and step.repeat else _dependents(session, step))
+
+
+def follow(session: Session, steps: Iterable[Step]) -> None:
+    """Bring these steps, and all that rest on them, in line with the answers."""
+    queue = sorted({(step.index, step.key) for step in steps})
+    queued = {key for _, key in queue}
+    while queue:
+        key = heapq.heappop(queue)[1]
+        queued.discard(key)
+        step, plan = session.plan.by_key[key], session.plan
+        if not _refresh(session, step):
+            continue
+        if session.plan is not plan:
+            queue = [(other.index, other.key) for other in session.plan.steps]
+            queued = set(session.plan.by_key)
+            continue
+        for other in _dependents(session, step):
+            if other.key not in queued:
+                queued.add(other.key)
+                heapq.heappush(queue, (other.index, other.key))
+
+
+def next_step(session: Session) -> Step | None:
+    """The first question that waits for an answer, or an ending that holds. Notes on the way become notices."""
+    state = session.state
+    while session.cursor < len(session.plan.steps):
+        step = session.plan.steps[session.cursor]
+        item, answer = step.item, state.answers.get(step.key)
+        if isinstance(item, schema.Ending):
+            if gate(session, step) == "open":
+                return step
+        elif isinstance(item, schema.Question) and step.takes_answer:
+            if answer and answer.status == "partial":
+                return step
+            if answer is None and not item.hidden:
+                if _is_asked(session, step):
+                    return step
+                continue
+        elif isinstance(item, schema.Question | schema.Section):
+            _announce(session, step, item)
+        session.cursor += 1
+    return None
+
+
+def gate(session: Session, step: Step) -> Gate:
+    """Whether a step applies. It is `waiting` while its condition rests on a question that is still to come."""
+    for condition, rounds in step.guards:
+        result, causes = _trace(session, condition, rounds)
+        if truth(result):
+            continue
+        if "waiting" in causes:
+            return "waiting"
+        return "not_reached" if result is None and "missing" in causes else "not_applicable"
+    return "open"
+
+
+def raise_flag(session: Session, step: Step, lasting: bool) -> None:
+    item = step.item
+    assert isinstance(item, schema.Flag)
+    name = item.key(step.rounds)
+    standing = session.state.flags.get(name)
+    if standing is None and item.say:
+        session.notices.insert(0, session.render(item.say, step))
+    if standing is None or lasting > standing.lasting:
+        text = translate(item.text, session.questionnaire.language)
+        session.emit(e.Flagged(flag=Flag(id=name, level=item.level, text=text), lasting=lasting))
+
+
+def _dependents(session: Session, step: Step) -> list[Step]:
+    if not isinstance(step.item, schema.Named):
+        return []
+    return [other for other in session.plan.dependents.get(step.item.name, []) if other is not step]
+
+
+def _trace(session: Session, expression: Expression, rounds: Rounds) -> tuple[object, set[str]]:
+    """The result, and whether it read something that is `known`, `missing` or `waiting`."""
+    state, facts = session.state, Facts(session.state)
+    result = expression.evaluate(facts, rounds)
+    causes: set[str] = set()
+    seen: set[str] = set()
+    while unseen := facts.read - seen:
+        seen |= unseen
+        for key in unseen:
+            step, answer = session.plan.by_key.get(key), state.answers.get(key)
+            if (answer and answer.status == "answered") or state.computed.get(key) is not None or key in state.sizes:
+                causes.add("known")
+            elif answer and answer.status != "partial":
+                causes.add("missing" if answer.status in _MISSING else "skipped")
+            elif step and isinstance(step.item, schema.Question):
+                causes.add("missing" if step.item.hidden else "waiting")
+            elif step and isinstance(step.item, schema.Computed | schema.Repeat):
+                # Reading its own expressions adds the keys that explain why it has no value.
+                own = step.item.value if isinstance(step.item, schema.Computed) else step.item.count
+                if all(truth(guard.evaluate(facts, place)) for guard, place in step.guards) and own:
+                    own.evaluate(facts, step.rounds)
+    return result, causes
+
+
+def _refresh(session: Session, step: Step) -> bool:
+    """Whether the steps that rest on this one must be looked at too."""
+    match step.item:
+        case schema.Question() if step.takes_answer:
+            return _refresh_question(session, step)
+        case schema.Computed(value=expression):
+            result, causes = _trace(session, expression, step.rounds)
+            value = result if "waiting" not in causes and gate(session, step) == "open" else None
+            if value != session.state.computed.get(step.key):
+                session.emit(e.Calculated(key=step.key, value=value))
+            return True
+        case schema.Repeat() as repeat:
+            _resize(session, step, _size(session, step, repeat))
+            return True
+        case schema.Flag(when=Expression() as when) as flag:
+            _refresh_flag(session, step, flag, when)
+        case schema.Ending() | schema.Section() | schema.Question():
+            session.cursor = min(session.cursor, step.index)
+    return False
+
+
+def _refresh_question(session: Session, step: Step) -> bool:
+    state, verdict = session.state, gate(session, step)
+    answer = state.answers.get(step.key)
+    if verdict in ("not_applicable", "not_reached"):
+        if answer and answer.status == verdict:
+            return False
+        _skip(session, step, verdict)
+        return True
+    if answer is None:
+        return False
+    if step.key in state.skipped:
+        if verdict == "open" and not _has_options(session, step):
+            return False
+    elif answer.status != "answered" or answer.method == "given" or not (why := _outdated(session, step, answer)):
+        return False
+    else:
+        session.notices.append(session.words.say("ask_again", label=session.caption(step), why=why))
+    session.emit(e.Reopened(key=step.key))
+    session.cursor = min(session.cursor, step.index)
+    return True
+
+
+def _outdated(session: Session, step: Step, answer: Answer) -> str | None:
+    """Why a stored answer no longer fits the answers that it rests on."""
+    if step.question.option_conditions and session.answer_type(step).check(answer.value, session.context(step)):
+        return session.words.say("check_failed")
+    return session.objection(step, answer.value)
+
+
+def _skip(session: Session, step: Step, status: Literal["not_applicable", "not_reached"]) -> None:
+    session.emit(e.Stored(key=step.key, answer=Answer(status=status), skipped=True))
+    _mark_required(session, step)
+
+
+def _has_options(session: Session, step: Step) -> bool:
+    answer = session.answer_type(step)
+    return not isinstance(answer, Choice | MultiChoice) or bool(answer.options) or answer.other
+
+
+def _is_asked(session: Session, step: Step) -> bool:
+    """Settle a question that has been reached, where it needs no asking."""
+    verdict = gate(session, step)
+    if verdict != "open" or not _has_options(session, step):
+        conditions = step.question.option_conditions.values()
+        blind = verdict in ("waiting", "not_reached") or any(
+            "missing" in _trace(session, condition, step.rounds)[1] for condition in conditions
+        )
+        _skip(session, step, "not_reached" if blind else "not_applicable")
+        follow(session, _dependents(session, step))
+        return False
+    if step.is_more and step.repeat and _is_begun(session, step.repeat, step.rounds[-1] + 1):
+        store(session, e.Stored(key=step.key, answer=Answer(status="answered", value=True, method="rules")))
+        return False
+    return True
+
+
+def _is_begun(session: Session, repeat: Step, number: int) -> bool:
+    """Whether something was already said for this round."""
+    return any(key.startswith(f"{repeat.key}[{number}].") for key in session.state.proposals)
+
+
+def _announce(session: Session, step: Step, item: schema.Question | schema.Section) -> None:
+    if step.key in session.state.shown or gate(session, step) != "open":
+        return
+    wordings = (item.title, item.intro) if isinstance(item, schema.Section) else (item.ask, item.help)
+    if text := "\n".join(filter(None, (session.render(wording, step) for wording in wordings))):
+        session.emit(e.Shown(key=step.key))
+        session.notices.append(text)
+
+
+def _size(session: Session, step: Step, repeat: schema.Repeat) -> int | None:
+    verdict = gate(session, step)
+    if verdict != "open":
+        return 0 if verdict == "not_applicable" else None
+    if repeat.count:
+        count, causes = _trace(session, repeat.count, step.rounds)
+        try:
+            return min(max(int(float(str(count))), 0), repeat.max)
+        except (ValueError, OverflowError):
+            return None if causes & {"waiting", "missing"} else 0
+    size = 1
+    while size < repeat.max and Facts(session.state).value(more_key(step, size)):
+        size += 1
+    return size
+
+
+def _resize(session: Session, step: Step, size: int | None) -> None:
+    state = session.state
+    if size == state.sizes.get(step.key):
+        return
+    before = session.plan
+    session.emit(e.Sized(key=step.key, rounds=size))
+    session.replan()
+    for gone in before.steps:
+        if gone.key in session.plan.by_key:
+            continue
+        if gone.takes_answer and (gone.key in state.answers or gone.key in state.proposals):
+            _skip(session, gone, "not_reached" if size is None else "not_applicable")
+        elif state.computed.get(gone.key) is not None:
+            session.emit(e.Calculated(key=gone.key, value=None))
+        elif isinstance(gone.item, schema.Flag):
+            _lower(session, gone.item.key(gone.rounds))
+
+
+def _refresh_flag(session: Session, step: Step, flag: schema.Flag, when: Expression) -> None:
+    causes = _trace(session, when, step.rounds)[1]
+    # `not answered(x)` is true before x has been asked, which is no reason for a flag.
+    if gate(session, step) == "open" and ("known" in causes or "waiting" not in causes):
+        raise_flag(session, step, lasting=flag.level == "urgent")
+    else:
+        _lower(session, flag.key(step.rounds))
+
+
+def _lower(session: Session, name: str) -> None:
+    if (standing := session.state.flags.get(name)) and not standing.lasting:
+        session.emit(e.Lowered(id=name))
+
+
+def _mark_required(session: Session, step: Step) -> None:
+    if not step.question.required:
+        return
+    name = f"required:{step.key}"
+    if session.state.answers[step.key].status not in ("declined", "unknown", "unresolved"):
+        _lower(session, name)
+    elif name not in session.state.flags:
+        text = session.staff_words.say("required_flag", label=session.label(step))
+        session.emit(e.Flagged(flag=Flag(id=name, level="warning", text=text)))

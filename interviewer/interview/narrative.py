@@ -1,0 +1,36 @@
+"""The model's narrative of a finished interview."""
+
+import logging
+
+from interviewer.answers.yes_no import YesNo
+from interviewer.base.errors import ModelError
+from interviewer.interview.session import Session
+from interviewer.models.door import Model
+from interviewer.record.events import Narrated
+from interviewer.understanding.narrating import Fact, narrative
+
+_log = logging.getLogger(__name__)
+
+
+def is_due(session: Session) -> bool:
+    state = session.state
+    complete = state.ended is not None and state.ended.status == "complete"
+    return complete and state.narrative is None and session.questionnaire.summary.narrative
+
+
+def narrate(session: Session, model: Model | None) -> Narrated | None:
+    """None where it is not due or the model fails. It can then be tried again."""
+    if model is None or not is_due(session):
+        return None
+    facts = []
+    for step in session.plan.steps:
+        if step.visible and (answer := session.state.answers.get(step.key)):
+            stated = session.shown_answer(step) if answer.status == "answered" else None
+            polarity = answer.value if isinstance(step.question.answer, YesNo) else None
+            facts.append(Fact(session.caption(step), stated, polarity))
+    try:
+        text = narrative(facts, session.questionnaire.summary.instructions, session.words, model)
+    except ModelError as error:
+        _log.warning("The narrative could not be written: %s", error)
+        return None
+    return Narrated(text=text, model=model.name)

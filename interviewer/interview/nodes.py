@@ -1,0 +1,141 @@
+"""The five nodes. They add events to the session and write nothing: whoever runs the graph commits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Protocol, TypedDict
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import interrupt
+
+from interviewer.base.errors import InterviewerError
+from interviewer.interview import asking, evaluating, flow
+from interviewer.interview.outcome import Evaluate, Outcome
+from interviewer.interview.session import Session
+from interviewer.interview.summary import summarise
+from interviewer.models.door import Model
+from interviewer.record import events as e
+from interviewer.understanding.judge import Judge
+from interviewer.understanding.utterance import Utterance
+
+LONGEST_REPLY = 100_000
+
+Json = dict[str, Any]
+
+
+class GraphState(TypedDict, total=False):
+    """Plain JSON about the present turn alone."""
+
+    turn: Json
+    reply: Any
+    accepted: list[Json]
+    focus: Json | None
+    notices: list[str]
+    rules_only: bool
+    ended: bool
+
+
+class Sessions(Protocol):
+    """Where a thread's record lives: in the database, or in the thread itself."""
+
+    def open(self, state: Any, config: RunnableConfig) -> Session: ...
+
+    def keep(self, state: Any, session: Session) -> Json:
+        """What to add to the thread's state once a node has run."""
+
+
+@dataclass(frozen=True)
+class Nodes:
+    sessions: Sessions
+    model: Model | None
+    confidence: float
+    evaluate: Evaluate | None = None
+    narrate: Callable[[Session], e.Narrated | None] | None = None
+    """Writes the narrative within the last node, for a graph whose runner cannot add it afterwards."""
+
+    def ask_question(self, state: GraphState, config: RunnableConfig) -> Json:
+        session = self._open(state, config)
+        first = session.state.asked is None
+        wanted = e.Focus.model_validate(state["focus"]) if state.get("focus") and not first else None
+        return self._ask(state, session, asking.next_focus(session, wanted))
+
+    def interrupt_handler(self, state: GraphState) -> Json:
+        return {"reply": interrupt(state["turn"])}
+
+    def evaluate_answer(self, state: GraphState, config: RunnableConfig) -> Json:
+        session = self._open(state, config)
+        asked, reply = session.state.asked, state["reply"]
+        assert asked is not None
+        try:
+            text = checked(reply.get("text") if isinstance(reply, dict) else reply)
+        except InterviewerError as error:
+            # Raising here would leave the thread to evaluate this reply again in place of the next.
+            return {"accepted": [], "focus": asked.focus.model_dump(mode="json"), "notices": [str(error)]}
+        if session.state.pending is None:
+            session.emit(replied(session, text))
+        outcome = Outcome(session, Utterance(text, session.words), Judge(self.model, self.confidence), self.evaluate)
+        if isinstance(reply, dict) and reply.get("unreadable"):
+            evaluating.unreadable(outcome, asked.focus)
+        else:
+            evaluating.evaluate(outcome, asked.focus)
+        if not outcome.accepted and self._is_over(session, outcome.focus):
+            outcome.accepted.append(asking.ending(session))
+        was_degraded = asked.turn.rules_only and not outcome.judge.calls
+        return self._keep(
+            state,
+            session,
+            accepted=[e.EVENT.dump_python(event, mode="json") for event in outcome.accepted],
+            focus=outcome.focus and outcome.focus.model_dump(mode="json"),
+            rules_only=outcome.judge.failed or was_degraded,
+        )
+
+    def store_answer(self, state: GraphState, config: RunnableConfig) -> Json:
+        session = self._open(state, config)
+        for event in map(e.EVENT.validate_python, state["accepted"]):
+            if not isinstance(event, e.Stored):
+                session.emit(event)
+            elif event.key in session.plan.by_key and event.key not in session.state.skipped:
+                flow.store(session, event)
+        wanted = e.Focus.model_validate(state["focus"]) if state.get("focus") else None
+        if not session.state.ended and self._is_over(session, wanted):
+            session.emit(asking.ending(session))
+        return self._keep(state, session, accepted=[], ended=session.state.ended is not None)
+
+    def generate_summary(self, state: GraphState, config: RunnableConfig) -> Json:
+        session = self._open(state, config)
+        session.emit(e.Summarised(text=summarise(session)))
+        if self.narrate and (narrative := self.narrate(session)):
+            session.emit(narrative)
+        return self._ask(state, session, e.Focus(kind="done"))
+
+    def _is_over(self, session: Session, wanted: e.Focus | None) -> bool:
+        """Whether no question is left in a questionnaire that has no review."""
+        return not (session.questionnaire.review or wanted) and asking.next_focus(session, None).kind == "review"
+
+    def _open(self, state: GraphState, config: RunnableConfig) -> Session:
+        session = self.sessions.open(state, config)
+        if session.state.asked:
+            session.notices = list(state.get("notices", ()))
+        return session
+
+    def _ask(self, state: GraphState, session: Session, focus: e.Focus) -> Json:
+        degraded = session.state.asked is not None and state.get("rules_only", False)
+        turn = asking.ask(session, focus, rules_only=self.model is None or degraded)
+        return self._keep(state, session, turn=turn.model_dump(mode="json"), reply=None, focus=None)
+
+    def _keep(self, state: GraphState, session: Session, **update: Any) -> Json:
+        return {**update, "notices": list(session.notices), **self.sessions.keep(state, session)}
+
+
+def checked(text: object) -> str:
+    """A reply as it is stored. Half a surrogate pair cannot be, and becomes a replacement mark."""
+    if not isinstance(text, str):
+        raise InterviewerError(f"A reply must be text, not {type(text).__name__}.")
+    if len(text) > LONGEST_REPLY:
+        raise InterviewerError(f"A reply may have {LONGEST_REPLY:,} characters, and this one has {len(text):,}.")
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+
+
+def replied(session: Session, text: str) -> e.Replied:
+    started = session.state.started
+    return e.Replied(turn=session.state.number, text=text, today=started.today if started.fixed_day else date.today())

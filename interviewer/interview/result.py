@@ -1,0 +1,41 @@
+"""The `Result`, a view of the record."""
+
+from interviewer.interview.session import Session
+from interviewer.interview.summary import summarise
+from interviewer.questionnaire.schema import Computed
+from interviewer.record.views import Answer, Result, Summary
+
+
+def result_of(session: Session) -> Result:
+    state, steps = session.state, session.plan.steps
+    answers = {step.key: state.answers.get(step.key, Answer()) for step in steps if step.has_result}
+    for key, proposal in state.proposals.items():
+        answer = answers.get(key, Answer())
+        answers[key] = answer.model_copy(update={"proposed": proposal.value, "quote": answer.quote or proposal.quote})
+    return Result(
+        interview_id=state.started.interview_id,
+        questionnaire=session.questionnaire.id,
+        version=session.questionnaire.version,
+        language=state.language,
+        model=state.model,
+        status=state.ended.status if state.ended else "open",
+        end_reason=state.ended.reason if state.ended else None,
+        consent=state.consent,
+        answers={key: _with_words(answer, state.missed.get(key)) for key, answer in answers.items()},
+        computed={step.key: state.computed.get(step.key) for step in steps if isinstance(step.item, Computed)},
+        flags=state.raised(),
+        summary=Summary(
+            text=summarise(session) if state.summary is None else state.summary, narrative=state.narrative or None
+        ),
+        transcript=state.transcript,
+        started_at=state.started.at,
+        updated_at=state.updated_at,
+        ended_at=state.ended.at if state.ended else None,
+    )
+
+
+def _with_words(answer: Answer, missed: list[str] | None) -> Answer:
+    """A question that is still being asked shows what has been said to it."""
+    if missed and answer.status == "not_reached" and not answer.quote:
+        return answer.model_copy(update={"quote": "\n".join(missed)})
+    return answer

@@ -1,0 +1,135 @@
+"""One interview in memory: its state, its plan, and the events that are not committed yet."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from interviewer.answers.base import AnswerType, Context, Value
+from interviewer.answers.choice import Choice, MultiChoice
+from interviewer.base.phrases import Phrases, phrases
+from interviewer.base.text import translate
+from interviewer.interview.plan import Plan, Step
+from interviewer.questionnaire.expressions import truth
+from interviewer.questionnaire.schema import Question, Questionnaire, Repeat
+from interviewer.questionnaire.wording import Wording
+from interviewer.record.events import Event, Reopened, Stored
+from interviewer.record.state import State
+
+
+class Facts:
+    """The answers as an expression sees them. It remembers what was read, to tell why a result is null."""
+
+    def __init__(self, state: State, trial: Mapping[str, Value] | None = None) -> None:
+        self._state = state
+        self._trial = trial or {}
+        self.read: set[str] = set()
+
+    @property
+    def today(self) -> date:
+        return self._state.today
+
+    @property
+    def language(self) -> str:
+        return self._state.language
+
+    def value(self, key: str) -> Any:
+        self.read.add(key)
+        if key in self._trial:
+            return self._trial[key]
+        answer = self._state.answers.get(key)
+        return answer.value if answer else self._state.computed.get(key)
+
+    def size(self, key: str) -> int | None:
+        self.read.add(key)
+        return self._state.sizes.get(key)
+
+    def skipped(self, key: str) -> bool:
+        answer = self._state.answers.get(key)
+        return answer is not None and answer.status == "not_applicable"
+
+
+class Session:
+    def __init__(self, questionnaire: Questionnaire, state: State) -> None:
+        self.questionnaire = questionnaire
+        self.state = state
+        self.words: Phrases = phrases(state.language)
+        self.staff_words: Phrases = phrases(questionnaire.language)
+        self.new: list[Event] = []
+        self.notices: list[str] = []
+        """What the next turn says before its question."""
+        self.replan()
+
+    def replan(self) -> None:
+        self.plan = Plan(self.questionnaire, self.state.sizes)
+        self.cursor = 0
+        """No step before this one waits for anything."""
+        self.settled: set[str] = set()
+        self.passed: set[str] = set()
+        for key in self.state.answers:
+            self._count(key)
+
+    def emit(self, event: Event) -> None:
+        self.state.apply(event)
+        self.new.append(event)
+        if isinstance(event, Stored | Reopened):
+            self._count(event.key)
+
+    def _count(self, key: str) -> None:
+        self.settled.discard(key)
+        self.passed.discard(key)
+        step, answer = self.plan.by_key.get(key), self.state.answers.get(key)
+        if step and step.visible and answer and answer.status != "partial":
+            (self.passed if key in self.state.skipped else self.settled).add(key)
+
+    def context(self, step: Step) -> Context:
+        return Context(self.state.language, self.state.today, self.render(step.question.ask, step))
+
+    def render(self, wording: Wording | None, step: Step | None = None) -> str:
+        return wording.render(Facts(self.state), step.rounds if step else ()).strip() if wording else ""
+
+    def answer_type(self, step: Step) -> AnswerType:
+        """The question's type, with only the options that earlier answers allow."""
+        answer, conditions = step.question.answer, step.question.option_conditions
+        if not conditions or not isinstance(answer, Choice | MultiChoice):
+            return answer
+        facts = Facts(self.state)
+        allowed = {when: truth(when.evaluate(facts, step.rounds)) for when in set(conditions.values())}
+        values = (option.value for option in answer.options)
+        return answer.only({value for value in values if value not in conditions or allowed[conditions[value]]})
+
+    def label(self, step: Step) -> str:
+        """A short name: the author's label or else the question, with the round where it is repeated."""
+        label = getattr(step.item, "label", None)
+        if label:
+            name = translate(label, self.state.language)
+        else:
+            name = self.render(step.item.ask, step) if isinstance(step.item, Question) else step.key
+        if step.repeat and isinstance(repeat := step.repeat.item, Repeat):
+            title = translate(repeat.title, self.state.language) + " " if repeat.title else ""
+            return f"{name} ({title}{'.'.join(map(str, step.rounds))})"
+        return name
+
+    def caption(self, step: Step) -> str:
+        """The label as it stands before a value."""
+        label = " ".join(self.label(step).split())
+        return label if label.endswith(("?", ":", ".", "!", "？")) else f"{label}:"
+
+    def show(self, step: Step, value: Value) -> str:
+        return step.question.answer.show(value, self.state.language)
+
+    def shown_answer(self, step: Step) -> str:
+        """The answer as a person reads it, or why there is none."""
+        answer = self.state.answers.get(step.key)
+        if answer and answer.status == "answered":
+            return self.show(step, answer.value)
+        if answer and answer.status == "partial":
+            return "\n".join(reply.text for reply in answer.replies)
+        return self.words.say(f"status_{answer.status if answer else 'not_reached'}")
+
+    def objection(self, step: Step, value: Value) -> str | None:
+        """The message of the first of the author's checks that this value fails."""
+        for check in step.question.checks:
+            facts = Facts(self.state, {step.key: value})
+            if truth(check.that.evaluate(facts, step.rounds)) is False:
+                return check.message.render(facts, step.rounds) if check.message else self.words.say("check_failed")
+        return None

@@ -1,0 +1,80 @@
+"""Runs turns on disposable `MemorySaver` threads. The record is the truth, and a thread is seeded from it."""
+
+import os
+import threading
+import uuid
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import MemorySaver
+from langgraph.graph import StateGraph
+from langgraph.types import Command
+from langsmith import tracing_context
+
+from interviewer.interview.graph import wire
+from interviewer.interview.nodes import GraphState, Json, Nodes
+from interviewer.interview.outcome import Evaluate
+from interviewer.interview.session import Session
+from interviewer.models.door import Model
+
+MOST_THREADS = 128
+TURNS_A_THREAD = 40
+"""A thread keeps every checkpoint, so it is replaced after so many turns."""
+
+
+@dataclass
+class Thread:
+    """One attempt holds it at a time. Its saver is its own, so dropping the thread frees all that it kept."""
+
+    session: Session
+    sequence: int
+    """How many of the session's events are committed."""
+    saver: MemorySaver = field(default_factory=MemorySaver)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    turns: int = 0
+
+
+class Threads:
+    def __init__(self, model: Model | None, confidence: float, evaluate: Evaluate | None) -> None:
+        self.graph = wire(StateGraph(GraphState), Nodes(self, model, confidence, evaluate)).compile()
+        self._idle: OrderedDict[str, Thread] = OrderedDict()
+        self._running: dict[str, Session] = {}
+        self._lock = threading.Lock()
+
+    def open(self, state: Any, config: RunnableConfig) -> Session:
+        return self._running[config["configurable"]["thread_id"]]
+
+    def keep(self, state: Any, session: Session) -> Json:
+        return {}
+
+    def take(self, interview_id: str, sequence: int) -> Thread | None:
+        """The interview's thread, for the caller alone. None where it is missing or behind."""
+        with self._lock:
+            thread = self._idle.pop(interview_id, None)
+        return thread if thread and thread.sequence == sequence else None
+
+    def put_back(self, thread: Thread) -> None:
+        if thread.session.state.ended:
+            return
+        if thread.turns >= TURNS_A_THREAD:
+            thread = Thread(thread.session, thread.sequence)
+        with self._lock:
+            self._idle[thread.session.state.started.interview_id] = thread
+            if len(self._idle) > MOST_THREADS:
+                self._idle.popitem(last=False)
+
+    def run(self, thread: Thread, reply: Json | None) -> None:
+        """Run to the next turn: from the start, or with this reply."""
+        graph = self.graph.copy({"checkpointer": thread.saver})
+        config: RunnableConfig = {"configurable": {"thread_id": thread.id}, "recursion_limit": 8}
+        self._running[thread.id] = thread.session
+        try:
+            with tracing_context(enabled=None if os.environ.get("INTERVIEWER_TRACING") == "1" else False):
+                if (asked := thread.session.state.asked) and not thread.turns:
+                    graph.update_state(config, {"turn": asked.turn.model_dump(mode="json")}, as_node="ask_question")
+                graph.invoke(Command(resume=reply) if reply else {"focus": None}, config, durability="exit")
+        finally:
+            del self._running[thread.id]
+        thread.turns += 1

@@ -1,0 +1,199 @@
+"""The events of an interview. They are stored for good: add kinds and optional fields, and change none."""
+
+from datetime import UTC, date, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from interviewer.record.views import Answer, Flag, Method, Turn, TurnKind
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Focus(_Frozen):
+    """What a turn is about, which decides how the reply to it is read."""
+
+    kind: TurnKind
+    key: str | None = None
+    revisit: Literal["change", "add", "pick"] | None = None
+    """The respondent came back to a settled question, or is picking one in the review."""
+    probe: str | None = None
+    fragment: str | None = None
+    """The part of a value that has been given so far, such as a month without its day."""
+    options: tuple[str, ...] = ()
+    """Values of a long option list that are offered because they resemble the last reply."""
+
+
+class Started(_Frozen):
+    kind: Literal["started"] = "started"
+    interview_id: str
+    language: str
+    today: date
+    fixed_day: bool = False
+    """The caller chose `today`, so it holds for every reply."""
+    model: str | None = None
+    at: datetime = Field(default_factory=_now)
+
+
+class Asked(_Frozen):
+    kind: Literal["asked"] = "asked"
+    turn: Turn
+    focus: Focus
+
+
+class Replied(_Frozen):
+    kind: Literal["replied"] = "replied"
+    turn: int
+    text: str
+    today: date
+    at: datetime = Field(default_factory=_now)
+
+
+class Consented(_Frozen):
+    kind: Literal["consented"] = "consented"
+    wording: str
+
+
+class Stored(_Frozen):
+    """A question has this answer from now on. `turn` is the reply that it came from."""
+
+    kind: Literal["stored"] = "stored"
+    key: str
+    answer: Answer
+    turn: int | None = None
+    skipped: bool = False
+    """The script passed over the question."""
+    model: str | None = None
+
+
+class Reopened(_Frozen):
+    """A question that was passed over is to be asked after all."""
+
+    kind: Literal["reopened"] = "reopened"
+    key: str
+
+
+class Proposed(_Frozen):
+    """A value was heard, and waits for the respondent's confirmation."""
+
+    kind: Literal["proposed"] = "proposed"
+    key: str
+    value: Any
+    quote: str
+    method: Method
+    confidence: float | None = None
+    early: bool = False
+    """It was said in reply to another question."""
+
+
+class Withdrawn(_Frozen):
+    """A proposal was turned down."""
+
+    kind: Literal["withdrawn"] = "withdrawn"
+    key: str
+
+
+class Missed(_Frozen):
+    """Words that gave no value. `cause` is "unclear" where they use up an attempt."""
+
+    kind: Literal["missed"] = "missed"
+    key: str | None
+    text: str
+    cause: Literal["unclear", "fault", "aside"]
+
+
+class Pressed(_Frozen):
+    """The respondent passed on a required question and was asked once more."""
+
+    kind: Literal["pressed"] = "pressed"
+    key: str
+
+
+class Shown(_Frozen):
+    """A note or a section's heading was shown."""
+
+    kind: Literal["shown"] = "shown"
+    key: str
+
+
+class Sized(_Frozen):
+    kind: Literal["sized"] = "sized"
+    key: str
+    rounds: int | None
+
+
+class Calculated(_Frozen):
+    kind: Literal["calculated"] = "calculated"
+    key: str
+    value: Any
+
+
+class Flagged(_Frozen):
+    kind: Literal["flagged"] = "flagged"
+    flag: Flag
+    lasting: bool = False
+    """No later correction lowers it."""
+
+
+class Lowered(_Frozen):
+    kind: Literal["lowered"] = "lowered"
+    id: str
+
+
+class Ended(_Frozen):
+    kind: Literal["ended"] = "ended"
+    status: Literal["complete", "stopped"]
+    reason: str
+    at: datetime = Field(default_factory=_now)
+
+
+class Summarised(_Frozen):
+    kind: Literal["summarised"] = "summarised"
+    text: str
+
+
+class Narrated(_Frozen):
+    """The model's narrative. It is empty where no sentence of it was supported by the record."""
+
+    kind: Literal["narrated"] = "narrated"
+    text: str
+    model: str
+
+
+class Erased(_Frozen):
+    """What is left of an event whose payload was erased."""
+
+    kind: Literal["erased"] = "erased"
+
+
+Event = Annotated[
+    Started
+    | Asked
+    | Replied
+    | Consented
+    | Stored
+    | Reopened
+    | Proposed
+    | Withdrawn
+    | Missed
+    | Pressed
+    | Shown
+    | Sized
+    | Calculated
+    | Flagged
+    | Lowered
+    | Ended
+    | Summarised
+    | Narrated
+    | Erased,
+    Field(discriminator="kind"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+CONSENT_REFUSED = "consent_refused"

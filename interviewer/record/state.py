@@ -1,0 +1,127 @@
+"""The fold from events to an interview's state. It decides nothing: it only replays what was decided."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from interviewer.record import events as e
+from interviewer.record.views import Answer, Flag, Line
+
+_SCRIPTED = {"consent", "ask", "follow_up", "done"}
+
+
+@dataclass
+class State:
+    started: e.Started
+    today: date
+    updated_at: datetime
+    model: str | None
+    asked: e.Asked | None = None
+    pending: e.Replied | None = None
+    """A reply that is saved and has no next turn yet."""
+    consent: str | None = None
+    answers: dict[str, Answer] = field(default_factory=dict)
+    heard: dict[str, None] = field(default_factory=dict)
+    """The keys that the respondent or the caller settled, the latest last."""
+    skipped: set[str] = field(default_factory=set)
+    proposals: dict[str, e.Proposed] = field(default_factory=dict)
+    attempts: Counter[str | None] = field(default_factory=Counter)
+    missed: dict[str | None, list[str]] = field(default_factory=dict)
+    pressed: set[str] = field(default_factory=set)
+    shown: set[str] = field(default_factory=set)
+    sizes: dict[str, int] = field(default_factory=dict)
+    computed: dict[str, Any] = field(default_factory=dict)
+    flags: dict[str, e.Flagged] = field(default_factory=dict)
+    transcript: list[Line] = field(default_factory=list)
+    ended: e.Ended | None = None
+    summary: str | None = None
+    narrative: str | None = None
+
+    @property
+    def language(self) -> str:
+        return self.started.language
+
+    @property
+    def number(self) -> int:
+        """The number of the turn that waits for a reply."""
+        return self.asked.turn.number if self.asked else 0
+
+    def raised(self) -> list[Flag]:
+        """The flags that stand, the most urgent first."""
+        order = ("urgent", "warning", "info")
+        return sorted((event.flag for event in self.flags.values()), key=lambda flag: order.index(flag.level))
+
+    def apply(self, event: e.Event) -> None:
+        match event:
+            case e.Asked(turn=turn):
+                self.asked, self.pending = event, None
+                self.transcript.append(
+                    Line(
+                        turn=turn.number,
+                        role="interviewer",
+                        source="script" if turn.kind in _SCRIPTED else "system",
+                        text=turn.message,
+                    )
+                )
+            case e.Replied():
+                self.pending, self.today, self.updated_at = event, event.today, event.at
+                self.transcript.append(Line(turn=event.turn, role="respondent", source="respondent", text=event.text))
+            case e.Consented():
+                self.consent = event.wording
+            case e.Stored():
+                self._clear(event.key)
+                self.answers[event.key] = event.answer
+                self.model = event.model or self.model
+                if event.skipped:
+                    self.skipped.add(event.key)
+                else:
+                    self.heard[event.key] = None
+            case e.Reopened():
+                self._clear(event.key)
+            case e.Proposed():
+                self.proposals[event.key] = event
+            case e.Withdrawn():
+                self.proposals.pop(event.key, None)
+            case e.Missed():
+                self.attempts[event.key] += event.cause == "unclear"
+                self.missed.setdefault(event.key, []).append(event.text)
+            case e.Pressed():
+                self.pressed.add(event.key)
+            case e.Shown():
+                self.shown.add(event.key)
+            case e.Sized(rounds=None):
+                self.sizes.pop(event.key, None)
+            case e.Sized(rounds=int(rounds)):
+                self.sizes[event.key] = rounds
+            case e.Calculated():
+                self.computed[event.key] = event.value
+            case e.Flagged():
+                self.flags[event.flag.id] = event
+            case e.Lowered():
+                self.flags.pop(event.id, None)
+            case e.Ended():
+                self.ended, self.updated_at = event, event.at
+            case e.Summarised():
+                self.summary = event.text
+            case e.Narrated():
+                self.narrative, self.model = event.text, event.model
+
+    def _clear(self, key: str) -> None:
+        self.answers.pop(key, None)
+        self.heard.pop(key, None)
+        self.proposals.pop(key, None)
+        self.attempts.pop(key, None)
+        self.skipped.discard(key)
+
+
+def fold(events: Iterable[e.Event]) -> State:
+    rest = iter(events)
+    started = next(rest)
+    if not isinstance(started, e.Started):
+        raise ValueError("A record begins with the event that started it.")
+    state = State(started=started, today=started.today, updated_at=started.at, model=started.model)
+    for event in rest:
+        state.apply(event)
+    return state

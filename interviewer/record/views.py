@@ -1,0 +1,111 @@
+"""What callers see of an interview. These models are public."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+TurnKind = Literal["consent", "ask", "retry", "follow_up", "confirm", "review", "done"]
+Status = Literal["answered", "partial", "declined", "unknown", "unresolved", "not_applicable", "not_reached"]
+Method = Literal["rules", "model", "confirmed", "given", "staff"]
+Level = Literal["info", "warning", "urgent"]
+
+
+class View(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Record(View):
+    """A small part of a view. Its fields can be read as `part.name` or `part["name"]`."""
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in type(self).model_fields:
+            raise KeyError(name)
+        return getattr(self, name)
+
+
+class Option(Record):
+    value: str
+    label: str
+
+
+class Progress(Record):
+    answered: int
+    total: int
+
+
+class Turn(View):
+    """One message to the respondent. Send its `number` with the reply."""
+
+    interview_id: str
+    number: int
+    kind: TurnKind
+    question_id: str | None = None
+    message: str
+    options: list[Option] = []
+    multiple: bool = False
+    """Several options may be chosen. Send their labels joined by "; "."""
+    progress: Progress
+    done: bool = False
+    rules_only: bool = False
+    """There is no model, or it failed on the last reply."""
+
+
+class OpenReply(Record):
+    probe: str | None = None
+    text: str
+
+
+class Answer(View):
+    """What is stored for one question, and how it was read."""
+
+    status: Status = "not_reached"
+    value: Any = None
+    proposed: Any = None
+    quote: str | None = None
+    method: Method | None = None
+    confidence: float | None = None
+    replies: list[OpenReply] = []
+    """For an open question: every reply in order, each with the follow-up that drew it."""
+    unmet: list[str] = []
+    """For an open question: the criteria that the model did not find met."""
+
+
+class Flag(Record):
+    id: str
+    level: Level
+    text: str
+
+
+class Summary(Record):
+    text: str
+    narrative: str | None = None
+
+
+class Line(Record):
+    turn: int
+    role: Literal["interviewer", "respondent"]
+    source: Literal["script", "system", "model", "respondent"]
+    text: str
+
+
+class Result(View):
+    """Everything known about an interview, finished or not."""
+
+    interview_id: str
+    questionnaire: str
+    version: str
+    language: str
+    model: str | None
+    status: Literal["open", "complete", "stopped"]
+    end_reason: str | None
+    consent: str | None
+    """The wording that the respondent accepted."""
+    answers: dict[str, Answer]
+    computed: dict[str, Any]
+    flags: list[Flag]
+    summary: Summary
+    transcript: list[Line]
+    started_at: datetime
+    updated_at: datetime
+    ended_at: datetime | None

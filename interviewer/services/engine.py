@@ -1,0 +1,229 @@
+"""Takes turns against the record. A turn is two commits: the reply, and then all that follows from it."""
+
+import logging
+import os
+import re
+import threading
+import uuid
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import date
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+from interviewer.answers.base import Context
+from interviewer.answers.open import Open
+from interviewer.base.errors import InterviewerError, StaleTurn, StorageError
+from interviewer.interview import narrative
+from interviewer.interview.nodes import checked, replied
+from interviewer.interview.outcome import Evaluate
+from interviewer.interview.result import result_of
+from interviewer.interview.session import Session
+from interviewer.interview.starting import begin
+from interviewer.interview.summary import summarise
+from interviewer.interview.threads import Thread, Threads
+from interviewer.models.door import Model
+from interviewer.questionnaire.loader import restore
+from interviewer.questionnaire.schema import Questionnaire
+from interviewer.record import events as e
+from interviewer.record.state import fold
+from interviewer.record.views import Result, Turn
+from interviewer.storage.store import Store
+from interviewer.understanding import prompts
+from interviewer.understanding.moves import assent
+from interviewer.understanding.utterance import Utterance
+
+_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,128}")
+_log = logging.getLogger(__name__)
+
+
+class Engine:
+    """What `Interviewer` does, and the little more that the product's own fronts need. Safe across threads."""
+
+    def __init__(
+        self,
+        database: str | os.PathLike[str],
+        model: Model | None,
+        confidence: float,
+        evaluate: Evaluate | None = None,
+        *,
+        warming: bool = True,
+    ) -> None:
+        self.store = Store(database)
+        self.model = model
+        self.threads = Threads(model, confidence, evaluate)
+        self.questionnaire = lru_cache(maxsize=64)(self._restore)
+        """The questionnaire of a stored version."""
+        self._warming = warming
+        self._loaded: WeakValueDictionary[str, Questionnaire] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._guard = threading.Lock()
+        self._narrator = ThreadPoolExecutor(max_workers=1, thread_name_prefix="narrator")
+        self._narrating: dict[str, Future[None]] = {}
+
+    def close(self) -> None:
+        self._narrator.shutdown()
+        self.store.close()
+
+    def start(
+        self,
+        questionnaire: Questionnaire,
+        *,
+        today: date | str | None = None,
+        language: str | None = None,
+        answers: Mapping[str, object] | None = None,
+        interview_id: str | None = None,
+    ) -> Turn:
+        if interview_id is None:
+            interview_id = uuid.uuid4().hex[:16]
+        elif not isinstance(interview_id, str) or not _ID.fullmatch(interview_id):
+            raise InterviewerError("An interview's id is text of 1 to 128 printable characters.")
+        name = self.model.name if self.model else None
+        thread = Thread(
+            begin(questionnaire, interview_id, today=today, language=language, answers=answers, model=name), 0
+        )
+        self.threads.run(thread, None)
+        if questionnaire.version not in self._loaded:
+            self.store.keep_definition(questionnaire.version, questionnaire.id, questionnaire.definition)
+            self._loaded[questionnaire.version] = questionnaire
+        if self.store.create(interview_id, questionnaire.id, questionnaire.version, thread.session.new):
+            return self._committed(thread)
+        if (other := self.store.head(interview_id).questionnaire) != questionnaire.id:
+            raise InterviewerError(f"The id {interview_id!r} belongs to an interview with the questionnaire {other!r}.")
+        return self.resume(interview_id)
+
+    def reply(self, interview_id: str, text: str, turn: int | None = None) -> Turn:
+        text = checked(text)
+        # Fixed before any wait, so that a reply sent twice never answers the next, unseen question.
+        number = self.store.head(interview_id).turn if turn is None else turn
+        with self._lock(interview_id):
+            while True:
+                thread = self._thread(interview_id)
+                state = thread.session.state
+                if pending := state.pending:
+                    after = self._finish(thread, again=True)
+                    if turn is None and after and after.kind == "retry" and pending.text != text:
+                        number = after.number
+                elif number != state.number or state.ended:
+                    self.threads.put_back(thread)
+                    return self._repeated(thread.session, number, text)
+                elif self._save(thread, replied(thread.session, text)) and (after := self._finish(thread, again=False)):
+                    return after
+
+    def resume(self, interview_id: str) -> Turn:
+        with self._lock(interview_id):
+            while (thread := self._thread(interview_id)).session.state.pending:
+                if after := self._finish(thread, again=True):
+                    return after
+            return self._committed(thread)
+
+    def result(self, interview_id: str, *, wait: bool = True) -> Result:
+        """With `wait`, a narrative that this engine is writing is waited for."""
+        if wait and (writing := self._narrating.get(interview_id)):
+            writing.result()
+        return result_of(self.session(interview_id))
+
+    def is_narrating(self, interview_id: str) -> bool:
+        return interview_id in self._narrating
+
+    def respondent_summary(self, interview_id: str) -> str | None:
+        """The summary without what is for staff alone, or None where the author shows none."""
+        session = self.session(interview_id)
+        return summarise(session, for_staff=False) or None if session.questionnaire.summary.show else None
+
+    def session(self, interview_id: str) -> Session:
+        """The interview as the record has it now, for reading."""
+        return self._load(interview_id).session
+
+    def _restore(self, version: str) -> Questionnaire:
+        return self._loaded.get(version) or restore(self.store.definition(version))
+
+    def _lock(self, interview_id: str) -> threading.Lock:
+        """It only saves the model a second reading. The record's conditions are what keep a turn single."""
+        with self._guard:
+            return self._locks.setdefault(interview_id, threading.Lock())
+
+    def _thread(self, interview_id: str) -> Thread:
+        return self.threads.take(interview_id, self.store.head(interview_id).sequence) or self._load(interview_id)
+
+    def _load(self, interview_id: str) -> Thread:
+        questionnaire = self.questionnaire(self.store.head(interview_id).version)
+        events = self.store.events(interview_id)
+        return Thread(Session(questionnaire, fold(events)), len(events))
+
+    def _save(self, thread: Thread, event: e.Event) -> bool:
+        if not self.store.append(thread.session.state.started.interview_id, thread.sequence, [event]):
+            return False
+        thread.session.state.apply(event)
+        thread.sequence += 1
+        return True
+
+    def _finish(self, thread: Thread, *, again: bool) -> Turn | None:
+        """Read the pending reply. None where another attempt got there first."""
+        state = thread.session.state
+        assert state.pending is not None
+        interview_id, pending = state.started.interview_id, state.pending
+        try:
+            self.threads.run(thread, {"text": pending.text})
+        except Exception as error:
+            if not again:
+                raise
+            # A reply that cannot be read a second time must not block the interview for good.
+            _log.error("A reply could not be read (%s). Its words are kept.", type(error).__name__)
+            thread = self._load(interview_id)
+            if thread.session.state.pending != pending:
+                return None
+            self.threads.run(thread, {"text": pending.text, "unreadable": True})
+        if not self.store.append(interview_id, thread.sequence, thread.session.new):
+            return None
+        return self._committed(thread)
+
+    def _committed(self, thread: Thread) -> Turn:
+        session = thread.session
+        thread.sequence += len(session.new)
+        session.new.clear()
+        assert session.state.asked is not None
+        turn = session.state.asked.turn
+        self._prepare(session, turn)
+        self.threads.put_back(thread)
+        return turn
+
+    def _prepare(self, session: Session, turn: Turn) -> None:
+        """Give the model what it can do while the person reads and types."""
+        if self.model is None or not self._warming:
+            return
+        if narrative.is_due(session):
+            with self._guard:
+                if turn.interview_id not in self._narrating:
+                    self._narrating[turn.interview_id] = self._narrator.submit(self._narrate, turn.interview_id)
+        elif turn.question_id and turn.kind != "confirm":
+            step = session.plan.by_key[turn.question_id]
+            if isinstance(step.question.answer, Open) or turn.number == 1:
+                self.model.warm(prompts.opening(session.render(step.question.ask, step)))
+        elif turn.number == 1:
+            self.model.warm(prompts.opening(""))
+
+    def _narrate(self, interview_id: str) -> None:
+        try:
+            thread = self._load(interview_id)
+            if written := narrative.narrate(thread.session, self.model):
+                self._save(thread, written)
+        except StorageError as error:
+            _log.warning("The narrative could not be saved: %s", error)
+        finally:
+            with self._guard:
+                del self._narrating[interview_id]
+
+    def _repeated(self, session: Session, number: int, text: str) -> Turn:
+        """The turn that followed this same reply before."""
+        state = session.state
+        events = self.store.events(state.started.interview_id)
+        turns = {event.turn.number: event.turn for event in events if isinstance(event, e.Asked)}
+        same = any(isinstance(event, e.Replied) and (event.turn, event.text) == (number, text) for event in events)
+        if state.ended and state.ended.reason == e.CONSENT_REFUSED:
+            same = assent(Utterance(text, session.words), Context(state.language, state.today))[0] is not True
+        if same and isinstance(number, int) and number + 1 in turns:
+            return turns[number + 1]
+        if state.ended and number == state.number:
+            raise StaleTurn("This interview has ended, and takes no more replies.")
+        raise StaleTurn(f"The reply is for turn {number!r}, but the interview is at turn {state.number}.")

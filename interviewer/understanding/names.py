@@ -1,0 +1,95 @@
+"""Stretches of a reply that may be a short text answer, such as a name or a place."""
+
+from collections.abc import Sequence
+
+from interviewer.understanding.reading import Subject
+from interviewer.understanding.utterance import Span, Token, Utterance, is_plain, terms
+
+_JOINING = {"", "-", ".", ",", ":", "/", "'", "#"}
+MOST_WORDS = 12
+
+
+def proper_names(reply: Utterance, taken: Sequence[Span]) -> list[Span]:
+    """Runs of capitalised words, with the numbers and small words inside them. Dates and options are `taken`."""
+    table = reply.words.words
+    runs: list[list[Token]] = [[]]
+    for token in reply.tokens:
+        run = runs[-1]
+        if run and not _continues(reply, run[-1], token):
+            runs.append(run := [])
+        if any(span.start <= token.start < span.end for span in taken):
+            runs.append([])
+        elif (
+            _is_capitalised(reply, token, bool(run))
+            or token.word[0].isdigit()
+            or (run and token.word in table["connectors"])
+        ):
+            run.append(token)
+        elif run:
+            runs.append([])
+    return [span for run in runs if (span := _trimmed(reply, run))]
+
+
+def remainder(reply: Utterance, subject: Subject) -> tuple[Span, bool] | None:
+    """What is left once a lead-in ("my name is") and politeness are taken off, and whether there was a lead-in."""
+    table, tokens = reply.words.words, list(reply.tokens)
+    while len(tokens) > 1 and tokens[-1].word in table["polite"]:
+        tokens.pop()
+    first = 0
+    for index, token in enumerate(tokens[:-1]):
+        if token.word in table["linkers"] or (token.word in table["fillers"] and index == first):
+            first = index + 1
+        elif (not is_plain(token.word, reply.words) and terms([token], reply.words).isdisjoint(subject.terms)) or (index and reply.typed(token)[0].isupper() and token.word not in table["speaker"]):
+            break
+    if not tokens or len(tokens) - first > MOST_WORDS:
+        return None
+    start = tokens[first].start if first else len(reply.text) - len(reply.text.lstrip(" \n\t\"'“"))
+    return Span(start, _end(reply, tokens[-1])), first > 0
+
+
+def _is_capitalised(reply: Utterance, token: Token, inside: bool) -> bool:
+    typed = reply.typed(token)
+    if not any(map(str.isupper, typed)) or (token.word in reply.words.words["speaker"] and not inside):
+        return False
+    if inside or reply.within(reply.sentence(Span(token.start, token.end)))[0] != token:
+        return token.word not in reply.words.words["speaker"] or not _precedes_lower_case(reply, token)
+    # Any word may open a sentence with a capital. "Will Smith" keeps its first word, and "From Leeds" does not.
+    if token.word in reply.words.words["linkers"] | reply.words.words["fillers"]:
+        return False
+    return not is_plain(token.word, reply.words) or not _precedes_lower_case(reply, token)
+
+
+def _precedes_lower_case(reply: Utterance, token: Token) -> bool:
+    following = reply.after(Span(token.start, token.end))
+    return not following or not reply.typed(following[0])[0].isupper()
+
+
+def _continues(reply: Utterance, last: Token, token: Token) -> bool:
+    gap = reply.text[last.end : token.start]
+    one_sentence = reply.sentence(Span(last.start, last.end)).end > token.start
+    if last.word in reply.words.words["titles"] or len(last.word) == 1:
+        gap = gap.removeprefix(".")
+    return one_sentence and gap.strip(" ") in _JOINING
+
+
+def _trimmed(reply: Utterance, run: list[Token]) -> Span | None:
+    while run and not any(map(str.isupper, reply.typed(run[-1]))) and not _ends_a_name(reply, run):
+        run = run[:-1]
+    while run and run[0].word in reply.words.words["connectors"] and reply.typed(run[0]).islower():
+        run = run[1:]
+    return Span(run[0].start, _end(reply, run[-1])) if run else None
+
+
+def _ends_a_name(reply: Utterance, run: list[Token]) -> bool:
+    """A number ends a name ("Flat 3") where nothing is counted by it."""
+    last = run[-1]
+    following = reply.after(Span(last.start, last.end))
+    return len(run) > 1 and last.word[0].isdigit() and reply.typed(run[-2])[0].isupper() and not following
+
+
+def _end(reply: Utterance, last: Token) -> int:
+    """Marks that belong to the last word stay with it, as in "C++" or "(north)"."""
+    end = last.end
+    while end < len(reply.text) and (reply.text[end] in "+#%" or (reply.text[end] == ")" and "(" in reply.text)):
+        end += 1
+    return end

@@ -1,0 +1,101 @@
+"""Has the model write a short narrative, and keeps only the sentences that the record supports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from interviewer.base.errors import ModelError
+from interviewer.base.phrases import Phrases
+from interviewer.models.door import Model, estimate_tokens
+from interviewer.understanding import prompts
+from interviewer.understanding.excerpts import GAP, excerpt
+from interviewer.understanding.judge import Judge
+from interviewer.understanding.utterance import Span, Token, Utterance, is_plain, stem
+
+_MOST_TOKENS = 900
+_WRITTEN_TOKENS = 110
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    value: str | None
+    """None where the question has no answer. Then no sentence may speak of it."""
+    polarity: bool | None = None
+
+
+def narrative(facts: Sequence[Fact], instructions: str | None, words: Phrases, model: Model) -> str:
+    record = _record([fact for fact in facts if fact.value is not None])
+    if not record:
+        return ""
+    draft = Utterance(model.write(prompts.narration(record, instructions), _WRITTEN_TOKENS), words)
+    judge = Judge(model, 0.5)
+    kept = []
+    for sentence in dict.fromkeys(draft.typed(span).strip() for span in draft.sentences()):
+        if sources := grounds(Utterance(sentence, words), facts):
+            verdict = judge.supports(" ".join(_line(fact, sentence, 200) for fact in sources), sentence)
+            if verdict and verdict.yes > 0.5:
+                kept.append(sentence)
+    if judge.failed:
+        raise ModelError("The model failed while its narrative was checked.")
+    return " ".join(kept)
+
+
+def grounds(sentence: Utterance, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts that a sentence rests on. Empty where it has a word, a number or a denial that they lack."""
+    words = sentence.words
+    neutral = {stem(word, words) for word in words.words["reporting"]}
+    texts = {fact: Utterance(f"{fact.label} {fact.value}", words) for fact in facts if fact.value is not None}
+    stems = {fact: {stem(token.word, words) for token in text.tokens} for fact, text in texts.items()}
+    known = set[str]().union(*stems.values())
+    claims = [t for t in sentence.tokens if not is_plain(t.word, words) and stem(t.word, words) not in neutral]
+    wanted = {stem(token.word, words) for token in claims}
+    if not wanted or wanted - known:
+        return []
+    sources = []
+    while wanted:
+        sources.append(best := max(stems, key=lambda fact: (len(stems[fact] & wanted), -len(stems[fact]))))
+        wanted -= stems[best]
+    for token in claims:
+        root = stem(token.word, words)
+        said = _denied(sentence, token)
+        if not any(said in _polarities(fact, texts[fact], root) for fact in sources):
+            return []
+    return sources if all(_is_used_whole(fact, sentence) for fact in sources) else []
+
+
+def _denied(text: Utterance, token: Token) -> bool:
+    before = text.before(Span(token.start, token.end))
+    return text.negated(before) or any(stem(t.word, text.words) == stem("deny", text.words) for t in before)
+
+
+def _polarities(fact: Fact, text: Utterance, root: str) -> set[bool]:
+    """Whether the fact affirms or denies this word. A word that it lacks gives neither."""
+    tokens = [token for token in text.tokens if stem(token.word, text.words) == root]
+    if fact.polarity is not None:
+        return {not fact.polarity} if tokens else set()
+    return {_denied(text, token) for token in tokens}
+
+
+def _is_used_whole(fact: Fact, sentence: Utterance) -> bool:
+    """A sentence that takes a fact's label must take its value too, and not another fact's."""
+    if fact.polarity is not None:
+        return True
+    value = {stem(token.word, sentence.words) for token in Utterance(fact.value or "", sentence.words).tokens}
+    return any(stem(token.word, sentence.words) in value for token in sentence.content())
+
+
+def _line(fact: Fact, about: str, most: int) -> str:
+    return f"{excerpt(fact.label, most=60)} {excerpt(fact.value or '', about, most)}"
+
+
+def _record(facts: Sequence[Fact]) -> str:
+    """The facts in order. Long answers share what room is left, and what does not fit is marked."""
+    long = sum(estimate_tokens(fact.value or "") > 60 for fact in facts)
+    share = max(_MOST_TOKENS // (2 * max(long, 1)), 60)
+    lines, room = [], _MOST_TOKENS
+    for fact in facts:
+        line = _line(fact, fact.label, share)
+        if (room := room - estimate_tokens(line)) < 0:
+            return "\n".join([*lines, GAP])
+        lines.append(line)
+    return "\n".join(lines)
