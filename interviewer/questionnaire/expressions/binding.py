@@ -154,7 +154,7 @@ class _Binder:
         options = (option.value for symbol in symbols for option in getattr(symbol.answer, "options", ()))
         if id.lower() in ("yes", "no") or id in options:
             return f"unknown id {id!r}; if it is a value, put it in quotes"
-        return f"unknown id {id!r}{did_you_mean(id, (symbol.id for symbol in symbols))}"
+        return f"unknown id {id[:200]!r}{did_you_mean(id, (symbol.id for symbol in symbols))}"
 
     def _call(self, name: str, args: tuple[Term, ...], text: str) -> Term:
         if name not in FUNCTIONS:
