@@ -1,0 +1,69 @@
+"""The registry of commands, and what becomes of their errors."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from interviewer.base.errors import InterviewerError
+from interviewer.cli import authoring, model_commands, serve, terminal
+
+INTERVIEWS, QUESTIONNAIRES, MODELS = "Interviews", "Questionnaires", "Models"
+
+COMMANDS: list[tuple[str, Callable[..., None], str]] = [
+    ("serve", serve.serve, INTERVIEWS),
+    ("new", authoring.new, QUESTIONNAIRES),
+    ("check", authoring.check, QUESTIONNAIRES),
+    ("graph", authoring.graph, QUESTIONNAIRES),
+    ("schema", authoring.schema, QUESTIONNAIRES),
+    ("setup", model_commands.setup, MODELS),
+    ("doctor", model_commands.doctor, MODELS),
+]
+"""Each command's name, its function and its heading in `--help`."""
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InterviewerError as error:
+            terminal.note(str(error))
+        except BrokenPipeError:
+            raise  # Typer ends quietly, as `interviewer list | head` should.
+        except OSError as error:
+            terminal.note(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+        raise typer.Exit(2)
+
+
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        terminal.say(f"interviewer {version('interviewer')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Run a scripted questionnaire as a conversation, on a local language model.
+
+    Try: interviewer run clinic-intake
+    """
+
+
+for _name, _command, _heading in COMMANDS:
+    app.command(_name, rich_help_panel=_heading)(_command)

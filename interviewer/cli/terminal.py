@@ -1,0 +1,89 @@
+"""All printing. Text may be anyone's, so none of it is read as markup or reaches the terminal as a command."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+Part = str | tuple[str, str]
+"""Some text, or some text and its Rich style."""
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNWRAPPED = 100_000
+
+
+def inert(text: str) -> str:
+    """With control characters and direction overrides spelled out."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def styled(*parts: Part) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(*(inert(part) if isinstance(part, str) else (inert(part[0]), part[1]) for part in parts))
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """Lines are wrapped for a terminal only, so that piped output can be searched."""
+    from rich.console import Console
+
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else _UNWRAPPED
+    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(*parts: Part) -> None:
+    console().print(styled(*parts))
+
+
+def note(*parts: Part) -> None:
+    """On standard error, where it stays out of the data."""
+    console(stderr=True).print(styled(*parts), soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    note(("Warning: ", "yellow"), text)
+
+
+def raw(text: str) -> None:
+    """Text for another program: not wrapped, and not styled."""
+    sys.stdout.write(inert(text).removesuffix("\n") + "\n")
+    sys.stdout.flush()
+
+
+def data(value: object) -> None:
+    """JSON. Its own escapes make control characters inert and leave the value as it is."""
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    raw(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Part]], *, whole: int = 0) -> None:
+    """The first `whole` columns are never wrapped."""
+    from rich.table import Table
+
+    grid = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
+    for position, heading in enumerate(headings):
+        grid.add_column(heading, overflow="fold", no_wrap=position < whole)
+    for row in rows:
+        grid.add_row(*map(styled, row))
+    screen = console()
+    if screen.is_terminal:
+        screen.print(grid)
+        return
+    with screen.capture() as captured:
+        screen.print(grid)
+    raw("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def argument(text: str) -> str:
+    """As it is typed in a command that we suggest. Double quotes work in every common shell."""
+    return text if re.fullmatch(r"[\w@+=:,./\\-]+", text) else f'"{text}"'
