@@ -1,7 +1,6 @@
 """A phone number, stored in E.164."""
 
 import re
-from dataclasses import replace
 
 from interviewer.answers.base import AnswerType, Context, Mention, Value
 from interviewer.answers.parsing.day_parts import written_dates
@@ -13,7 +12,7 @@ _RUN = rf"(?<![\w$€£@+])(?<!\d[.,:])(?:\(?\+ ?\(?|\(|<plus> )?{_GROUP}(?:[ ()
 _E164 = re.compile(r"\+[1-9][0-9]{6,14}")
 
 
-def _number(digits: str, region: str | None) -> tuple[str, bool] | None:
+def _number(digits: str, first_group: str, region: str | None) -> tuple[str, bool] | None:
     """The E.164 form, and whether it is in doubt. Only a dialling prefix is ever dropped."""
     import phonenumbers
 
@@ -34,8 +33,11 @@ def _number(digits: str, region: str | None) -> tuple[str, bool] | None:
     abroad = parse("+" + digits.removeprefix("00"))
     if local and phonenumbers.is_possible_number_with_reason(local) == phonenumbers.ValidationResult.IS_POSSIBLE:
         return e164(local), True
-    if abroad and (digits.startswith("00") or (len(digits) > 10 and phonenumbers.is_valid_number(abroad))):
-        return e164(abroad), not (digits.startswith("00") and phonenumbers.is_valid_number(abroad))
+    if abroad and digits.startswith("00"):
+        return e164(abroad), not phonenumbers.is_valid_number(abroad)
+    plus_left_out = abroad and len(digits) > 10 and first_group in (digits, str(abroad.country_code))
+    if abroad and plus_left_out and phonenumbers.is_valid_number(abroad):
+        return e164(abroad), True
     country = phonenumbers.country_code_for_region(region) if region else 0
     return (f"+{country}{digits.lstrip('0')}", True) if country and len(digits) > 7 else None
 
@@ -54,11 +56,7 @@ class Phone(AnswerType):
             is_date = dates.touches(start, start + 1) and dates.touches(end - 1, end)
             if end - start >= 5 and not is_date:
                 mentions += self._read(text, start, end, context)
-        placed = [
-            replace(mention, start=start, end=end)
-            for mention in mentions
-            for start, end in [text.span(mention.start, mention.end)]
-        ]
+        placed = text.place(mentions, in_any_language=True)
         return [mention for mention in placed if mention.value] or placed
 
     def check(self, value: Value, context: Context) -> str | None:
@@ -86,7 +84,10 @@ class Phone(AnswerType):
         digits = re.sub(r"\D", "", run.replace("(0)", "") if international else run)
         if len(digits) > 15 and (divide := text.has(" / |/| - ", start + 7, end - 7)):
             return self._read(text, start, divide.start(), context) + self._read(text, divide.end(), end, context)
-        found = _number("+" * international + digits, text.words.region) if 7 <= len(digits) <= 17 else None
+        first_group = re.findall(r"\d+", run)[0]
+        found = (
+            _number("+" * international + digits, first_group, text.words.region) if 7 <= len(digits) <= 17 else None
+        )
         if not found or self.check(found[0], context):
             return (
                 [Mention(start, end, problem=text.words.say("bad_phone"))] if context.asked and len(digits) > 4 else []

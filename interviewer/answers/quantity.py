@@ -87,10 +87,8 @@ class Quantity(Bounded):
         if rate := measure.rate:
             doubtful |= (rate.count, rate.unit) != (1, question.period)
             value = units.per_period(value, rate.count, rate.unit, question.period) if question.period else value
-        exact = (
-            value == measure.value
-            and 1000 % value.denominator == 0
-            or (value == measure.value and not measure.compound)
+        exact = (value == measure.value and 1000 % value.denominator == 0) or (
+            value == measure.value and not measure.compound
         )
         stored = value if exact else units.rounded(value, Fraction(0) if measure.compound else measure.value)
         return self._mention(measure.start, end, stored, doubtful, context)

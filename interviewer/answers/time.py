@@ -45,6 +45,14 @@ def _period_in(text: Scan) -> str | None:
     return named.pop() if len(named) == 1 else None
 
 
+def _could_be_an_hour(text: Scan, clock: Clock) -> bool:
+    """For a bare number. "one" is seldom an hour inside a sentence."""
+    if text.is_whole(clock.start, clock.end):
+        return True
+    pronoun = text.text[clock.start : clock.end] == "1" and text.spelled(clock.start)
+    return not pronoun and not text.after(clock.end, " <of>")
+
+
 class Time(AnswerType):
     name = "time"
     kind = "time"
@@ -72,7 +80,7 @@ class Time(AnswerType):
         text = scan(reply, context.language)
         clocks = [clock for clock in clock_times(text) if clock.evident or clock.introduced]
         if not clocks and context.asked:
-            clocks = [clock for clock in clock_times(text) if not text.after(clock.end, " <of>")]
+            clocks = [clock for clock in clock_times(text) if _could_be_an_hour(text, clock)]
         around = None
         if len(clocks) == 1 and not clocks[0].period:
             around = _period_in(text) or (
@@ -111,8 +119,10 @@ class Time(AnswerType):
             return Mention(start, end, problem=text.words.say("one_time"))
         if hour > 24 or clock.minutes > 59:
             return Mention(start, end, problem=text.words.say("no_such_time"))
-        bare = not clock.evident and not clock.introduced and not clock.period and not text.is_whole(start, end)
-        doubtful = clock.doubtful or bare
+        plain = clock.evident or clock.introduced or text.before(start, "<about> ") or text.is_whole(start, end)
+        doubtful = clock.doubtful or not (plain or clock.period)
+        # "2019" is more likely a year.
+        doubtful |= not clock.evident and clock.minutes % 5 != 0
         period = clock.period or around
         fixed = (
             hour > 12 or hour == 0 or (clock.full and (not period or (hour == 12 and period not in ("am", "night"))))

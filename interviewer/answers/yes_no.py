@@ -26,12 +26,20 @@ def _leading(text: Scan, start: int, end: int) -> list[Match]:
     pattern = text.grammar.pattern(_PHRASE)
     while found := pattern.match(text.text, start, end):
         start = found.end()
+        if found["said"] and said and said[-1].end() + 1 == found.start("said") and _negates(text, said[-1], found):
+            return []
         if found["said"]:
             said.append(found)
     if not text.text[start:end].strip(" /-"):
         tag = text.text.startswith("?", end) and said and text.before(said[0].start("said"), ", ?¿?")
         return [] if tag else said
     return [found for found in said if _interjects(text, found)]
+
+
+def _negates(text: Scan, first: Match, second: Match) -> bool:
+    """ "I am not" and "sure" are not two answers."""
+    denial = text.meaning("yes_no", first["said"]) == "no" and text.meaning("yes_no", second["said"]) != "no"
+    return denial and not text.listed("always_interjection", second["said"])
 
 
 def _interjects(text: Scan, found: Match) -> bool:

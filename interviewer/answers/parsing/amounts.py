@@ -95,7 +95,9 @@ def _numeral(scan: Scan, start: int, end: int) -> Amount | None:
     mixed = scan.after(end, r"(?: <and>)?[ -](\d{1,2})[/⁄]([1-9]\d?)(?![\d/])")
     if mixed and int(mixed[1]) < int(mixed[2]):
         return replace(amount, end=mixed.end(), value=amount.value + Fraction(int(mixed[1]), int(mixed[2])))
-    return with_fraction(scan, amount)
+    # The half of "dos millones y medio" is half a million.
+    sizes = [size for size in (10**9, 10**6, 1000) if scan.spelled(start) and amount.value and amount.value % size == 0]
+    return with_fraction(scan, amount, Fraction(sizes[0] if sizes else 1))
 
 
 def with_fraction(scan: Scan, amount: Amount, size: Fraction = Fraction(1)) -> Amount:
@@ -109,13 +111,16 @@ def with_fraction(scan: Scan, amount: Amount, size: Fraction = Fraction(1)) -> A
 def _scaled(scan: Scan, amount: Amount) -> Amount:
     """Applies "dozen", "k" and "million", and adds the smaller parts of "2 million 300 thousand"."""
     size = Fraction(1)
+    link = "(?: <of>)?(?: <a>)?" if amount.value < 1 else "(?: <of>)?"
     for _ in range(3):
-        if not (scale := scan.after(amount.end, r"(?: <of>)?(?: <a>)?[ -]?(<scales>)")):
+        if not (scale := scan.after(amount.end, rf"{link}[ -]?(<scales>)")):
             break
         if len(scale[1]) == 1 and amount.article:
             break
         factor = Fraction(scan.meaning("scales", scale[1]))
         size *= factor
+        if factor == 100 <= amount.value:
+            amount = replace(amount, doubtful=True)
         amount = replace(amount, end=scale.end(), value=amount.value * factor, article=False, out_of=None)
     if size == 1:
         return amount
@@ -124,7 +129,7 @@ def _scaled(scan: Scan, amount: Amount) -> Amount:
         factor = Fraction(scan.meaning("scales", rest[2])) if rest[2] else Fraction(1)
         if not 0 < int(rest[1]) * factor < size:
             break
-        unsure = amount.doubtful or not (rest[2] or scan.spelled(rest.start(1)))
+        unsure = amount.doubtful or not (rest[2] or scan.spelled(rest.start(1)) or rest.start(1) > amount.end + 1)
         amount = replace(amount, end=rest.end(), value=amount.value + int(rest[1]) * factor, doubtful=unsure)
         size = factor
     return amount

@@ -214,6 +214,8 @@ class Calendar:
             nearest = ahead if parts.lean > 0 else behind
             if abs(parts.lean) == 2:
                 return Day(nearest)
+            if abs(parts.lean) == 3:
+                return Day(add(nearest, parts.lean // 3, "week"), doubtful=True)
             return Day(nearest, doubtful=set(of_week(parts.lean)) != {nearest})
         if weekday == today.weekday():
             return Day(today if parts.lean == 0 else behind if self.looks_back else ahead, doubtful=True)
@@ -235,7 +237,7 @@ class Calendar:
             side = [day for day in days if distance(day) * parts.lean > 0] or days
             found = side[0] if parts.lean > 0 else side[-1]
             # In March, "next May" may be this year's or next year's.
-            return replace(found, doubtful=abs(parts.lean) == 1 and found.day.year == self.today.year)
+            return replace(found, doubtful=abs(parts.lean) != 2 and found.day.year == self.today.year)
         if self.looks_back and behind:
             return replace(behind[-1], doubtful=self.high > self.today and -distance(behind[-1]) > _SURE_BEHIND)
         if len(fitting) == 1 or self.low >= self.today:

@@ -9,7 +9,10 @@ from interviewer.answers.parsing.scan import Match, Scan, Taken
 _MINUTES = r"(?:(?:<a> )?(?P<part><hour_parts>)|(?P<count>[0-5]?\d)(?![\dº:])(?P<named>[ -]?<minutes>)?)"
 _LEAD = rf"(?<![\d:.,]){_MINUTES}[ -](?:(?P<past><past>)|<to_hour>)[ -](?:<hour_article> )?"
 _TRAIL = rf" (?:(?P<past><plus_minutes>)|<less_minutes>) {_MINUTES}"
-_HOUR = r"(?<![\d:/$€£#+])(?<!\d[.,])(?<![^\W\d_])(?P<digits>\d{1,4})(?![\dº/%])|(?P<named><named_hours>)|(?P<one><one_hour>)"
+_HOUR = (
+    r"(?<![\d:/$€£#+])(?<!\d[.,])(?<![^\W\d_])(?P<digits>\d{1,4})(?![\dº/%])"
+    r"|(?P<named><named_hours>)|(?P<one><one_hour>)"
+)
 _PERIOD_AFTER = r"[ .,]{0,2}(?:<period_link> ){0,2}(?P<period><periods>)"
 _PERIOD_BEFORE = r"(?P<period><periods>),? (?:(?:<at>|<about>|<hour_article>) ){0,3}"
 
@@ -72,10 +75,20 @@ def _marked(scan: Scan, position: int) -> bool:
     return bool(scan.after(position, rf" ?<oclock>|{_PERIOD_AFTER}"))
 
 
-def _with_oclock(scan: Scan, clock: Clock) -> Clock:
+def _is_a_duration(scan: Scan, clock: Clock, end: int) -> bool:
+    if scan.before(clock.start, "(?:<hence_before>|<ago_before>) ") or scan.after(
+        end, " (?:<ago_after>|<per> <units>)"
+    ):
+        return not scan.before(clock.start, "<at> (?:<hour_article> )?")
+    return not scan.words.rules["minutes_follow_oclock"] and clock.end - clock.start < 3
+
+
+def _with_oclock(scan: Scan, clock: Clock) -> Clock | None:
     if not (found := scan.after(clock.end, " ?(<oclock>)")):
         return clock
     # "2 heures" is also a length of time.
+    if scan.listed("units", found[1]) and _is_a_duration(scan, clock, found.end()):
+        return None
     evident = clock.evident or not scan.listed("units", found[1]) or bool(scan.before(clock.start, "<at> "))
     full = clock.full or (found[0] == "h" and clock.hour >= 8 and scan.words.rules["writes_24_hours"])
     clock = replace(clock, end=found.end(), evident=evident, full=full)
@@ -141,13 +154,18 @@ def _with_trail(scan: Scan, clock: Clock) -> Clock:
 
 def _in_context(scan: Scan, clock: Clock) -> Clock | None:
     introduced = bool(scan.before(clock.start, "<at> (?:<about> )?(?:<hour_article> )?"))
+    if introduced and scan.before(clock.start, "<hour_article> ") and not scan.noun_follows(clock.end):
+        clock = replace(clock, evident=clock.hour <= 24)
     counted = not clock.evident and not clock.period and scan.noun_follows(clock.end)
-    if counted and not (introduced and scan.before(clock.start, "<hour_article> ")):
+    if counted and scan.before(clock.start, rf"<period_link> {_PERIOD_BEFORE}") and clock.hour <= 12:
+        clock = replace(clock, doubtful=True)
+    elif counted and not (introduced and scan.before(clock.start, "<hour_article> ")):
         return None
     if not clock.period and (found := scan.before(clock.start, _PERIOD_BEFORE)):
         period = scan.meaning("periods", found["period"])
         if period not in ("am", "pm") and not scan.before(found.end("period"), "<not_periods>"):
-            clock = replace(clock, start=found.start(), period=period, evident=True)
+            clock = replace(clock, start=found.start(), period=period, evident=not counted)
+            introduced = True
     hour = r"\d{1,2}(?:[:.]\d\d)?"
     earlier = scan.before(
         clock.start,
@@ -158,7 +176,7 @@ def _in_context(scan: Scan, clock: Clock) -> Clock | None:
     if later := scan.after(clock.end, rf" ?(?:-|<or>) ?{hour}(?![\dº])"):
         return replace(clock, end=later.end(), vague=True)
     unsure = scan.before(clock.start, "<not_exactly> (?:<hour_article> )?") or scan.after(
-        clock.end, r" ?\(?(?:<time_zones>|<or_later>)|[ :.-]\d\d?(?![\dº/])(?! ?[^\W\d_])"
+        clock.end, r" ?\(?(?:<time_zones>|<or_later>|<or> <periods>)|[ :.-]\d\d?(?![\dº/])(?! ?[^\W\d_])"
     )
     return replace(clock, introduced=introduced, doubtful=clock.doubtful or bool(unsure))
 
@@ -173,9 +191,9 @@ def clock_times(scan: Scan) -> list[Clock]:
         at = found.end()
         if dates.touches(*found.span()) or (found["named"] and scan.before(at, "<not_hours>")):
             continue
-        if not (clock := _hour(scan, found)):
+        if not (clock := _hour(scan, found)) or not (clock := _with_oclock(scan, clock)):
             continue
-        clock = _with_trail(scan, _with_period_after(scan, _with_oclock(scan, clock)))
+        clock = _with_trail(scan, _with_period_after(scan, clock))
         if found["named"] and scan.after(at, r",? (?:<at> )?(?:<hour_article> )?\d"):
             continue
         if not (clock := _in_context(scan, _with_lead(scan, clock))) or (clock.hour > 24 and not clock.evident):

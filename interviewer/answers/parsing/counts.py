@@ -28,6 +28,13 @@ def is_pronoun(scan: Scan, start: int, end: int) -> bool:
     return bool(described) and not scan.noun_follows(end)
 
 
+def _is_a_name(scan: Scan, start: int, end: int) -> bool:
+    """The numbers of "12 Mill Road" and "flight 370" count nothing."""
+    street = scan.after(end, rf"(?: (?!<function>|<units>)(?:{LETTER}+|\d+º)){{0,3}} <streets>")
+    titled = street and (scan.typed(street.start() + 1, street.start() + 2).isupper() or scan.words.code != "en")
+    return bool(titled or scan.before(start, "<numbered> ")) and not scan.spelled(start)
+
+
 @lru_cache(maxsize=16)
 def counts(scan: Scan) -> list[Measure]:
     """In order. An article is kept only with a unit, or where it is stressed or the whole reply."""
@@ -43,6 +50,8 @@ def counts(scan: Scan) -> list[Measure]:
     for amount in amounts(scan):
         start, end = amount.start, amount.end
         if taken.touches(start, end) or is_pronoun(scan, start, end):
+            continue
+        if _is_a_name(scan, start, end):
             continue
         if amount.article:
             stressed = scan.before(start, "<stress> ") or scan.after(end, " <single>") or scan.is_whole(start, end)
@@ -74,7 +83,7 @@ def zero(scan: Scan, question: Scan) -> Mention | None:
         named = len(noun) > 2 and not scan.listed("function", noun) and noun[: max(4, len(noun) - 2)] in question.text
         closed = scan.after(found.end() + (len(noun) + 1 if named and found["none"] else 0), r"(?:\W|<for_now>)*+\Z")
         if found["none"]:
-            opens = scan.between(0, start, r"(?:\W|<filler>|<no>|<i_have>)*+")
+            opens = scan.between(0, start, r"(?:\W|<filler>|<no>|<i_have>|<subjects>)*+")
             sure = closed and (opens or named)
         elif named or scan.words.rules["no_is_determiner"]:
             sure = named and closed

@@ -8,10 +8,11 @@ from functools import lru_cache
 from interviewer.answers.parsing.scan import LETTER, Match, Scan, Taken
 
 _FREE = r"(?<![\d:$€£#])(?<!\d[.,])"
-_NO_TIME = r"(?![\d%]|[:.,]\d\d?(?!\d)| ?(?:<am_pm>|<oclock>|<currencies>)| (?!<function>)<units>|h\d)"
+_NO_TIME = r"(?![\d%]|[:.,]\d\d?(?!\d)| ?(?:<am_pm>|<oclock>|<currencies>)| (?!\W|<function>)<units>|h\d)"
 _DAY = r"(?P<day>\d\d?)(?P<nth>[º°])?"
 _MONTH = "(?:<months>|<short_months>)"
-_YEAR = rf"(?:(?P<year>[12]\d{{3}})|(?P<century>1[89]|20)[ -](?:(?:<oh>|0)[ -](?P<unit>\d)|(?P<tens>\d\d))|(?P<mark>')?(?P<short>\d\d))(?!º){_NO_TIME}"
+_SPOKEN_YEAR = r"(?P<century>1[89]|20)[ -](?:(?:<oh>|0)[ -](?P<unit>\d)|(?P<tens>\d\d))"
+_YEAR = rf"(?:(?P<year>[12]\d{{3}})|{_SPOKEN_YEAR}|(?P<mark>')?(?P<short>\d\d))(?!º){_NO_TIME}"
 _DAY_BEFORE = rf"{_FREE}{_DAY}(?P<dot>\.)?(?: <day>)?(?P<of> <of>(?: <month_of>)?)?,?[ /-]?"
 _DAY_AFTER = rf"\.?,?[ /-]?(?P<the>(?:<on> )?<the> )?{_DAY}{_NO_TIME}"
 _YEAR_AFTER = rf"\.?,?(?P<link> (?:<of>|<in>)(?: <year_word>)?)?[ /-]?{_YEAR}"
@@ -103,6 +104,10 @@ def _numeric(scan: Scan, found: Match) -> DayParts | None:
     )
 
 
+def _spoken_year(found: Match) -> int:
+    return int(found["century"]) * 100 + int(found["unit"] or found["tens"])
+
+
 def _with_year(scan: Scan, parts: DayParts) -> DayParts:
     if not (found := scan.after(parts.end, _YEAR_AFTER)):
         earlier = scan.before(parts.start, rf"{_FREE}((?:19|20)\d\d),?[ /-]")
@@ -112,7 +117,7 @@ def _with_year(scan: Scan, parts: DayParts) -> DayParts:
             parts, end=found.end(), year=int(found["year"]), doubtful=parts.doubtful or int(found["year"]) < 1800
         )
     if found["century"] and scan.spelled(found.start("century")):
-        return replace(parts, end=found.end(), year=int(found["century"]) * 100 + int(found["unit"] or found["tens"]))
+        return replace(parts, end=found.end(), year=_spoken_year(found))
     if not found["short"] or scan.noun_follows(found.end()) or scan.after(found.end(), rf" ?(?:<of> )?{_MONTH}"):
         return parts
     # In "March 5, 10" the 10 could as well be an hour or a count.
@@ -178,9 +183,8 @@ def _day_alone(scan: Scan, found: Match) -> DayParts | None:
     if scan.after(end, r"\.?(?: <day>)?,?(?: <of>| <in>)?(?: <the>)? <month_shifts>"):
         return parts if nth or article or scan.after(end, " <of>") else None
     if scan.before(start, "<weekdays>,? ") and (nth or not scan.noun_follows(end)):
-        if not nth and (scan.words.rules["days_are_ordinal"] or scan.after(end, r" \d")):
-            return None
-        return parts
+        unusual = not nth and scan.words.rules["days_are_ordinal"]
+        return None if not nth and scan.after(end, r" \d") else replace(parts, doubtful=unusual)
     unclear = scan.noun_follows(end) or bool(scan.after(end, rf" <of> {LETTER}"))
     if not nth:
         if not article or unclear:
@@ -206,6 +210,9 @@ def _candidates(scan: Scan) -> Iterator[DayParts | None]:
     for found in scan.all(rf"{_FREE}(?<![\w/])(?:19|20)\d\d{_NO_TIME}(?![\wº/])"):
         if not scan.noun_follows(found.end()) or scan.before(found.start(), "(?:<in>|<since>) "):
             yield DayParts(*found.span(), year=int(found[0]), weak=True)
+    for found in scan.all(rf"{_FREE}{_SPOKEN_YEAR}(?![\w:])"):
+        if scan.spelled(found.start()) and scan.spelled(found.end() - 1):
+            yield DayParts(*found.span(), year=_spoken_year(found), weak=True)
     for found in scan.all(rf"{_FREE}(?<![\w/]){_DAY}(?![\w/])"):
         yield _day_alone(scan, found)
     for found in scan.all(r"\A\W*((?:19|20)\d\d)([01]\d)([0-3]\d)\W*\Z"):

@@ -51,9 +51,10 @@ def _leaning(scan: Scan, parts: DayParts, taken: Taken) -> DayParts:
     """Adds "next", "last" and "the second" to a weekday or a month."""
     if parts.weekday is None and (parts.month is None or parts.year is not None):
         return parts
-    if parts.weekday is not None and scan.after(parts.end, " (?:<of>|<in>) (?:<the> )?(?:<months>|<month_shifts>)"):
-        if nth := scan.before(parts.start, r"(?:(?<!\d)([1-5])[º.]|<final>) "):
-            return replace(parts, start=nth.start(), nth=int(nth[1] or -1))
+    of_a_month = scan.after(parts.end, " (?:<of>|<in>) (?:<the> )?(?:<months>|<month_shifts>)")
+    nth = scan.before(parts.start, r"(?:(?<!\d)([1-5])[º.]|<final>) ") if of_a_month else None
+    if parts.weekday is not None and nth:
+        return replace(parts, start=nth.start(), nth=int(nth[1] or -1))
     if (trail := scan.after(parts.end, " (<leans_after>)")) and not taken.touches(*trail.span()):
         return replace(parts, end=trail.end(), lean=int(scan.meaning("leans_after", trail[1])), weak=False)
     if (lead := scan.before(parts.start, "(<leans>) ")) and not taken.touches(*lead.span()):
@@ -87,7 +88,9 @@ def _merge(scan: Scan, first: DayParts, second: DayParts) -> DayParts | None:
     if not tight and (not loose or scan.has("<and>|<or>|<to>|<negators>|<but>", first.end, second.start)):
         return None
     filled = {slot: getattr(second, slot) for slot in (*_SLOTS, "nth", "lean") if getattr(second, slot) is not None}
-    doubtful = not tight or any(parts.doubtful and said(parts) != {"day"} for parts in (first, second))
+    # A month beside it ends any doubt that a number is a day.
+    dated = bool((said(first) | said(second)) & {"month", "months"})
+    doubtful = not tight or any(parts.doubtful and not (dated and said(parts) == {"day"}) for parts in (first, second))
     return replace(first, end=second.end, doubtful=doubtful, weak=first.weak and second.weak, **filled)
 
 
@@ -126,7 +129,7 @@ def _shifted(scan: Scan, measure: Measure, anchors: dict[int, DayParts]) -> DayP
             unsure = base.doubtful or anchor.doubtful or (stay and anchor.days is None and measure.unit == "day")
             offsets = _offsets(measure, -1 if link["back"] else 1)
             return replace(anchor, start=start, offsets=offsets, doubtful=bool(unsure), vague=base.vague, weak=False)
-    if trail := scan.after(end, " (?:(?P<ago><ago_after>)|<hence_after>)"):
+    if trail := scan.after(end, " (?:(?P<ago><ago_after>)|<hence_after>)(?: <today>)?"):
         return replace(base, end=trail.end(), offsets=_offsets(measure, -1 if trail["ago"] else 1))
     if lead and not lead["for"]:
         return replace(base, offsets=_offsets(measure, -1 if lead["ago"] else 1), doubtful=base.doubtful or bool(link))
@@ -193,14 +196,14 @@ def _with_neighbours(scan: Scan, found: list[DayParts]) -> list[DayParts]:
     for index, parts in enumerate(found):
         if parts.day is not None:
             earlier = scan.before(parts.start, r"(?<![\d:])(\d\d?)\.? ?(?:-|/|<to>|<or>|<and>) ?(?:<the> )?")
-            later = scan.after(parts.end, r" ?(?:-|<to>|<or>) ?(?:<the> )?(\d\d?)(?![\d:]| ?(?:<am_pm>|<oclock>|h\d))")
+            later = scan.after(parts.end, r" ?(?:-|<to>|<or>) ?(\d\d?)(?![\d:]| ?(?:<am_pm>|<oclock>|h\d))")
             if earlier and scan.text[parts.start].isdigit() and not taken.touches(*earlier.span(1)):
                 parts = replace(parts, start=earlier.start(), vague=True)
             elif later and scan.text[parts.end - 1] in "0123456789º" and not taken.touches(*later.span(1)):
                 parts = replace(parts, end=later.end(), vague=True)
         lead = scan.before(parts.start, "(?:<not_exactly>|<about_date>) (?:<the> )?")
         trail = parts.weekday is not None and scan.after(parts.end, " (?:<earlier_than>|<after_weekday>)(?! \\d)")
-        found[index] = replace(parts, doubtful=True) if lead or trail else parts
+        found[index] = replace(parts, doubtful=True) if lead or trail or scan.after(parts.end, " <week>") else parts
     return found
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from interviewer.answers.parsing import units
-from interviewer.answers.parsing.amounts import Amount, amounts, with_fraction
+from interviewer.answers.parsing.amounts import Amount, with_fraction
 from interviewer.answers.parsing.scan import LETTER, Match, Scan
 
 _RATE = (
@@ -60,7 +60,9 @@ def rates(scan: Scan) -> list[Rate]:
 
 
 def _unit_after(scan: Scan, amount: Amount) -> tuple[str, int] | None:
-    found = scan.after(amount.end, r"(?: <of>)?(?: <a>)?(?: <whole>)?[ -]?(<units>)")
+    # "half a day" is a length of time, and "10 a day" is a rate.
+    link = "(?: <of>)?(?: <a>)?" if amount.value < 1 and amount.value.denominator > 1 else "(?: <of>)?"
+    found = scan.after(amount.end, rf"{link}(?: <whole>)?[ -]?(<units>)")
     if not found or (amount.article and len(found[1]) < 3):
         return None
     # The "in" of "70 in the morning" is no inch, and a quotation mark that closes a quote is none either.
@@ -163,8 +165,10 @@ def _qualified(scan: Scan, measure: Measure) -> Measure:
         amount = replace(measure.amount, vague=True)
         return replace(measure, start=lead.start() if lead else start, end=trail.end() if trail else end, amount=amount)
     if (
-        scan.before(start, r"<inexact_before> |\d[ :*^×+-]|\d [x*×+] ")
-        or scan.after(end, rf" <inexact_after>|{LETTER}(?<=\d.)|[ :*^×]\d| [x*×+] \d| {LETTER}+ <open_after>")
+        scan.before(start, r"<inexact_before> |\d[ :*^×+-]|\*\*|\d [x*×+] ")
+        or scan.after(
+            end, rf" <inexact_after>|{LETTER}(?<=\d.)|\*\*|[ :*^×]\d++(?!º)| [x*×+] \d| {LETTER}+ <open_after>"
+        )
     ) and not scan.after(end, "ish|x(?!\\w)"):
         return replace(measure, amount=replace(measure.amount, doubtful=True))
     return measure

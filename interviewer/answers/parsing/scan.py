@@ -152,11 +152,12 @@ class Scan:
         """Whether the next word might be what a number counts: anything but a known function word."""
         return bool(self.after(position, rf"[ -]?{LETTER}")) and not self.after(position, " <function>")
 
-    def place(self, mentions: Iterable[Mention]) -> list[Mention]:
-        """Mentions with their spans moved to the reply. Words of an unknown language could change any value."""
+    def place(self, mentions: Iterable[Mention], *, in_any_language: bool = False) -> list[Mention]:
+        """Mentions with their spans moved to the reply. Words of an unknown language could change most values."""
         placed = []
         for mention in sorted(mentions, key=lambda mention: mention.start):
-            foreign = not self.words.known and mention.value is not None and self._has_other_words(mention)
+            understood = in_any_language or self.words.known
+            foreign = not understood and mention.value is not None and self._has_other_words(mention)
             start, end = self.span(mention.start, mention.end)
             placed.append(replace(mention, start=start, end=end, doubtful=mention.doubtful or foreign))
         return placed
