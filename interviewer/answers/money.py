@@ -113,7 +113,7 @@ class Money(Bounded):
             doubtful |= bool(value) and (not named or bool(dated))
         elif not period:
             doubtful = True
-        elif (rate.count, rate.unit) != (1, period):
+        elif not rate.is_each(period):
             # An hourly wage says nothing about a month without the hours worked.
             if {rate.unit, period} & {"second", "minute", "hour"}:
                 return Mention(start, end, problem=self.hint(context))

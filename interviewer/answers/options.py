@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 from pydantic import BaseModel, ConfigDict, FiniteFloat, field_validator, model_validator
 
@@ -105,7 +105,7 @@ class Options(AnswerType):
             return self
         if len(self._narrowed) >= _NARROWED_KEPT:
             self._narrowed.clear()
-        narrowed = self.model_construct(options=options, other=self.other)
+        narrowed = cast(Self, type(self).model_construct(options=options, other=self.other))
         return self._narrowed.setdefault(tuple(option.value for option in options), narrowed)
 
     def suggest(self, reply: str, language: str, limit: int = 8) -> list[Button]:

@@ -85,11 +85,9 @@ class Quantity(Bounded):
             return Mention(measure.start, end, problem=text.words.say("one_number"))
         doubtful = measure.amount.doubtful or unit != target or bool(text.after(end, "/(?!<units>)"))
         if rate := measure.rate:
-            doubtful |= (rate.count, rate.unit) != (1, question.period)
+            doubtful |= not rate.is_each(question.period)
             value = units.per_period(value, rate.count, rate.unit, question.period) if question.period else value
-        exact = (value == measure.value and 1000 % value.denominator == 0) or (
-            value == measure.value and not measure.compound
-        )
+        exact = value == measure.value and (not measure.compound or 1000 % value.denominator == 0)
         stored = value if exact else units.rounded(value, Fraction(0) if measure.compound else measure.value)
         return self._mention(measure.start, end, stored, doubtful, context)
 
@@ -99,7 +97,7 @@ class Quantity(Bounded):
         target, rare = self._target
         rivals = {unit for unit in question.units if units.dimension(unit) == units.dimension(target)}
         named = rivals == {target} or (rare and len(self.unit) > 1 and fold(self.unit) in question.scan.text)
-        other_rate = measure.rate and (measure.rate.count, measure.rate.unit) != (1, question.period)
+        other_rate = measure.rate and not measure.rate.is_each(question.period)
         doubtful = not named or measure.amount.doubtful or text.noun_follows(measure.end) or bool(other_rate)
         if measure.amount.out_of and measure.value > 1:
             return Mention(measure.start, measure.end, problem=text.words.say("one_number"))

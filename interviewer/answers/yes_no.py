@@ -56,7 +56,7 @@ def said_yes_or_no(text: Scan) -> list[Mention]:
         mentions = [Mention(*found.span(), text.meaning(name, found[0]) == "yes") for found in signs]
         if name == "letters" and mentions:
             return mentions
-    soft = []
+    soft: list[Mention] = []
     for start, end in _clauses(text):
         for found in _leading(text, start, end):
             meaning = text.meaning("yes_no", found["said"])

@@ -24,6 +24,9 @@ class Rate:
     count: Fraction
     unit: str
 
+    def is_each(self, period: str | None) -> bool:
+        return self.count == 1 and self.unit == period
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -164,12 +167,11 @@ def _qualified(scan: Scan, measure: Measure) -> Measure:
     if lead or trail:
         amount = replace(measure.amount, vague=True)
         return replace(measure, start=lead.start() if lead else start, end=trail.end() if trail else end, amount=amount)
-    if (
-        scan.before(start, r"<inexact_before> |\d[ :*^×+-]|\*\*|\d [x*×+] ")
-        or scan.after(
-            end, rf" <inexact_after>|{LETTER}(?<=\d.)|\*\*|[ :*^×]\d++(?!º)| [x*×+] \d| {LETTER}+ <open_after>"
-        )
-    ) and not scan.after(end, "ish|x(?!\\w)"):
+    relative = scan.before(start, "<inexact_before> ") or scan.after(end, rf" <inexact_after>| {LETTER}+ <open_after>")
+    operator = r"(?:[ :*^×]|\*\*| [x*×+] )"
+    in_a_sum = scan.before(start, rf"\d(?:{operator}|[+-])") or scan.after(end, rf"{operator}\d++(?!º)")
+    in_a_word = scan.after(end, rf"(?<=\d)(?!<harmless_endings>){LETTER}")
+    if relative or in_a_sum or in_a_word:
         return replace(measure, amount=replace(measure.amount, doubtful=True))
     return measure
 

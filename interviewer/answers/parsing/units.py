@@ -10,16 +10,49 @@ from interviewer.answers.parsing.amounts import plain
 
 _POUND, _INCH, _DAY = Fraction("453.59237"), Fraction("0.0254"), Fraction(86400)
 _SIZES: dict[str, dict[str, Fraction | int | str]] = {
-    "mass": {"microgram": "1e-6", "milligram": "0.001", "gram": 1, "kilogram": 1000, "metric_ton": 10**6}
-    | {"ounce": _POUND / 16, "pound": _POUND, "stone": _POUND * 14, "metric_pound": 500},
-    "length": {"millimeter": "0.001", "centimeter": "0.01", "meter": 1, "kilometer": 1000}
-    | {"inch": _INCH, "foot": _INCH * 12, "yard": _INCH * 36, "mile": _INCH * 63360},
-    "volume": {"milliliter": 1, "centiliter": 10, "deciliter": 100, "liter": 1000}
-    | {"fluid_ounce": "29.5735295625", "pint": "473.176473", "gallon": "3785.411784"},
+    "mass": {
+        "microgram": "1e-6",
+        "milligram": "0.001",
+        "gram": 1,
+        "kilogram": 1000,
+        "metric_ton": 10**6,
+        "ounce": _POUND / 16,
+        "pound": _POUND,
+        "stone": _POUND * 14,
+        "metric_pound": 500,
+    },
+    "length": {
+        "millimeter": "0.001",
+        "centimeter": "0.01",
+        "meter": 1,
+        "kilometer": 1000,
+        "inch": _INCH,
+        "foot": _INCH * 12,
+        "yard": _INCH * 36,
+        "mile": _INCH * 63360,
+    },
+    "volume": {
+        "milliliter": 1,
+        "centiliter": 10,
+        "deciliter": 100,
+        "liter": 1000,
+        "fluid_ounce": "29.5735295625",
+        "pint": "473.176473",
+        "gallon": "3785.411784",
+    },
     "area": {"square_meter": 1, "square_foot": (_INCH * 12) ** 2, "hectare": 10**4, "acre": "4046.8564224"},
     "speed": {"kilometer_per_hour": 1, "mile_per_hour": "1.609344"},
-    "time": {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "week": _DAY * 7, "fortnight": _DAY * 14}
-    | {"month": _DAY * 365 / 12, "year": _DAY * 365, "decade": _DAY * 3650},
+    "time": {
+        "second": 1,
+        "minute": 60,
+        "hour": 3600,
+        "day": _DAY,
+        "week": _DAY * 7,
+        "fortnight": _DAY * 14,
+        "month": _DAY * 365 / 12,
+        "year": _DAY * 365,
+        "decade": _DAY * 3650,
+    },
     "temperature": {"degree_Celsius": 1, "degree_Fahrenheit": Fraction(5, 9)},
 }
 _TABLE = {unit: (kind, Fraction(size)) for kind, sizes in _SIZES.items() for unit, size in sizes.items()}
