@@ -1,0 +1,28 @@
+"""Ties a browser to its interview, through the token in the page's address."""
+
+import streamlit as st
+
+from interviewer.services.engine import Engine
+from interviewer.web.visit import Visit
+
+RESUME, FORM = "resume", "form"
+_VISIT = "visit"
+
+
+def held() -> Visit | None:
+    """The interview that this browser has open, unless the address now names another."""
+    visit: Visit | None = st.session_state.get(_VISIT)
+    if visit is not None and RESUME not in st.query_params:
+        # The second half of a double click on Start still carries the old address.
+        st.query_params[RESUME] = visit.token
+    return visit if visit and st.query_params[RESUME] == visit.token else None
+
+
+def enter(engine: Engine, token: str) -> Visit:
+    visit = st.session_state[_VISIT] = Visit(engine, token)
+    return visit
+
+
+def leave() -> None:
+    st.session_state.pop(_VISIT, None)
+    st.query_params.pop(RESUME, None)

@@ -1,0 +1,75 @@
+"""The conversation: progress, the latest messages, and the ways to reply."""
+
+from collections.abc import Mapping
+from html import escape
+
+import streamlit as st
+
+from interviewer.answers.words import words as answer_words
+from interviewer.base.text import translate
+from interviewer.interview.nodes import LONGEST_REPLY
+from interviewer.record.views import Progress
+from interviewer.web import frame, plain
+from interviewer.web.controls import Controls
+from interviewer.web.visit import Message, Reply, Review, Scene, Visit
+from interviewer.web.words import page_words
+
+MORE_MESSAGES = 100
+
+
+def show(visit: Visit) -> None:
+    sending, scene, words = visit.sending, visit.scene, page_words(visit.language)
+    frame.heading(translate(visit.questionnaire.titles, visit.language), _progress(scene.turn.progress, words))
+    # Each part keeps its place from run to run, so that Streamlit does not draw the others again.
+    with st.container(key="earlier", horizontal_alignment="center"):
+        if len(scene.earlier) > visit.shown:
+            st.button(words["earlier"], key="show-earlier", type="tertiary", on_click=_show_more, args=(visit,))
+    st.html(_conversation(scene, visit.shown, sending, words))
+    with st.container(key="problem"):
+        if visit.problem:
+            plain.alert(words[visit.problem].format(limit=answer_words(visit.language).number(LONGEST_REPLY)))
+    Controls(visit, scene, waiting=sending is not None).show()
+    notes = [plain.tag("p", words["rules_only"], "note rules")] if scene.turn.rules_only else []
+    st.html(f'<footer class="notes">{"".join(notes)}{plain.tag("p", words["resume"], "note")}</footer>')
+    frame.guide(
+        visit.language, f"{scene.turn.number} {sending is None} {visit.problem} {visit.stopping}", focus=sending is None
+    )
+    if sending:
+        visit.deliver()
+        st.rerun()
+
+
+def _show_more(visit: Visit) -> None:
+    visit.shown += MORE_MESSAGES
+
+
+def _progress(progress: Progress, words: Mapping[str, str]) -> str:
+    text = words["progress"].format(answered=progress.answered, total=progress.total)
+    bar = (
+        f'<progress value="{progress.answered}" max="{max(progress.total, 1)}" aria-label="{escape(text)}"></progress>'
+    )
+    return plain.tag("p", text, "note") + bar
+
+
+def _conversation(scene: Scene, shown: int, sending: Reply | None, words: Mapping[str, str]) -> str:
+    def bubble(role: str, content: str, style: str = "") -> str:
+        return f'<div class="message {role} {style}"><span class="unseen">{words[role]}: </span>{content}</div>'
+
+    def said(message: Message) -> str:
+        return bubble(message.role, plain.tag("p", message.text))
+
+    parts = [said(message) for message in scene.earlier[-shown:]]
+    asked = _review(scene.review) if scene.review else plain.tag("p", scene.turn.message)
+    parts.append(bubble("interviewer", asked, "asking" if sending else "asking newest"))
+    if sending:
+        parts += [said(Message("respondent", sending.text)), plain.tag("p", words["reading"], "waiting newest")]
+    place = f'aria-label="{words["conversation"]}" data-turn="{scene.turn.number}"'
+    return f'<section class="conversation" {place}>{"".join(parts)}</section>'
+
+
+def _review(review: Review) -> str:
+    rows = "".join(
+        f"<div>{plain.tag('dt', f'{number}. {label}')}{plain.tag('dd', answer)}</div>"
+        for number, (label, answer) in enumerate(review.rows, 1)
+    )
+    return f'{plain.tag("p", review.before)}<dl class="review">{rows}</dl>{plain.tag("p", review.after)}'

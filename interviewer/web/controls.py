@@ -1,0 +1,166 @@
+"""The ways to reply to one turn: buttons, ticks, a list, the reply box, and the moves.
+
+Every widget's key and callback carry the turn's number, so nothing from an old screen can answer a new question.
+"""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from interviewer.answers.words import words as answer_words
+from interviewer.base.text import fold
+from interviewer.record.views import Option
+from interviewer.web import plain
+from interviewer.web.visit import Reply, Scene, Visit
+from interviewer.web.words import page_words
+
+MOST_BUTTONS = 12
+"""More options than this go into a list that can be searched."""
+
+_MOVES = {"consent": ("help",), "review": ("back", "stop")}
+_QUESTION_MOVES = ("skip", "unknown", "back", "help", "stop")
+
+
+class Controls:
+    def __init__(self, visit: Visit, scene: Scene, *, waiting: bool) -> None:
+        self.visit, self.scene, self.turn, self.waiting = visit, scene, scene.turn, waiting
+        self.words, self.say = page_words(visit.language), visit.words.say
+
+    def show(self) -> None:
+        with st.container(key="options"):
+            self._options()
+        with st.container(key="box"):
+            self._box()
+        with st.container(key="moves"):
+            if self.visit.stopping:
+                self._stop()
+            else:
+                self._moves()
+
+    def _key(self, name: str) -> str:
+        return f"turn-{self.turn.number}-{name}"
+
+    def _send(self, text: str, typed: bool = False) -> None:
+        self.visit.send(Reply(self.turn.number, text, typed))
+
+    def _options(self) -> None:
+        options, apart = list(self.turn.options), list[Option]()
+        about_the_answer = {self.say("keep"), self.say("add")} if self.scene.revisiting else set()
+        if self.turn.kind == "review" and len(options) > MOST_BUTTONS:
+            about_the_answer.add(self.say("review_yes"))
+        while options and options[-1].label in about_the_answer:
+            about_the_answer.remove(options[-1].label)
+            apart.insert(0, options.pop())
+        if options and self.turn.multiple:
+            self._several(options)
+        elif len(options) > MOST_BUTTONS:
+            self._one_of_many([option.label for option in options])
+        else:
+            apart = options + apart
+        with st.container(key="buttons", horizontal=True, gap="xsmall"):
+            for position, option in enumerate(apart):
+                leading = self.turn.kind == "review" and option.label == self.say("review_yes")
+                st.button(
+                    plain.label(option.label),
+                    key=self._key(f"option-{position}"),
+                    type="primary" if leading else "secondary",
+                    on_click=self._send,
+                    args=(option.label,),
+                    disabled=self.waiting,
+                    wrap=True,
+                )
+
+    def _several(self, options: Sequence[Option]) -> None:
+        labels = [option.label for option in options]
+        stored = self.scene.stored if self.scene.revisiting and isinstance(self.scene.stored, list) else []
+        before = [option.label for option in options if option.value in stored]
+        listed = len(options) > MOST_BUTTONS
+        keys = [self._key(f"tick-{position}") for position in range(len(labels))]
+
+        def ticked() -> str:
+            if listed:
+                return "; ".join(st.session_state.get(self._key("list"), []))
+            return "; ".join(label for label, key in zip(labels, keys, strict=True) if st.session_state.get(key))
+
+        with st.form(self._key("form"), enter_to_submit=False):
+            if listed:
+                st.multiselect(
+                    self.words["tick"],
+                    labels,
+                    before,
+                    key=self._key("list"),
+                    placeholder=self.words["search"],
+                    select_all=False,
+                    disabled=self.waiting,
+                )
+            else:
+                plain.write(self.words["tick"], "note")
+                with st.container(key="ticks", gap=None):
+                    for label, key in zip(labels, keys, strict=True):
+                        st.checkbox(plain.label(label), label in before, key, disabled=self.waiting, wrap=True)
+            none = answer_words(self.visit.language).say("none")
+            # The author's own "None" or "None of the above" is enough.
+            has_none = fold(labels[-1]).split()[:1] == fold(none).split()[:1]
+            self._submit(ticked, None if has_none else none)
+
+    def _one_of_many(self, labels: Sequence[str]) -> None:
+        key = self._key("list")
+        with st.form(self._key("form"), enter_to_submit=False):
+            st.selectbox(
+                self.words["choose"], labels, None, key=key, placeholder=self.words["search"], disabled=self.waiting
+            )
+            self._submit(lambda: st.session_state.get(key) or "", None)
+
+    def _submit(self, chosen: Callable[[], str], none: str | None) -> None:
+        def send() -> None:
+            if text := chosen():
+                self._send(text)
+
+        with st.container(horizontal=True, gap="xsmall"):
+            sent = st.form_submit_button(
+                self.words["send"], key=self._key("send"), type="primary", on_click=send, disabled=self.waiting
+            )
+            if none:
+                st.form_submit_button(
+                    none, key=self._key("none"), on_click=self._send, args=(none,), disabled=self.waiting
+                )
+        if sent and not chosen():
+            plain.alert(self.words["nothing_chosen"])
+
+    def _box(self) -> None:
+        key = self._key("text")
+
+        def send() -> None:
+            if text := st.session_state.get(key):
+                self._send(text, typed=True)
+
+        if self.visit.draft:
+            st.session_state[key], self.visit.draft = self.visit.draft, ""
+        prompt = self.words["or_type" if self.turn.options else "type"]
+        st.chat_input(prompt, key=key, on_submit=send, submit_mode="disable", disabled=self.waiting)
+
+    def _moves(self) -> None:
+        # The engine reads such words as the option that has them for its label.
+        taken = {fold(option.label) for option in self.turn.options}
+        with st.container(horizontal=True, gap="xsmall"):
+            for move in _MOVES.get(self.turn.kind, _QUESTION_MOVES):
+                if fold(text := self.say(move)) not in taken:
+                    st.button(
+                        text,
+                        key=self._key(move),
+                        type="tertiary",
+                        on_click=self._ask_to_stop if move == "stop" else self._send,
+                        args=(True if move == "stop" else text,),
+                        disabled=self.waiting,
+                    )
+
+    def _ask_to_stop(self, asking: bool) -> None:
+        self.visit.stopping = asking
+
+    def _stop(self) -> None:
+        with st.container(key="stopping", border=True):
+            st.html(f'<div role="alert">{plain.tag("p", self.words["stop_ask"])}</div>')
+            with st.container(horizontal=True, gap="xsmall"):
+                no, yes = self.words["stop_no"], self.words["stop_yes"]
+                st.button(no, key=self._key("stop-no"), type="primary", on_click=self._ask_to_stop, args=(False,))
+                st.button(yes, key=self._key("stop-yes"), on_click=self._send, args=(self.say("stop"),))

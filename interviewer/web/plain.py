@@ -1,0 +1,37 @@
+"""Shows text exactly as it was written. Streamlit would read it as Markdown, and fetch the images that it names."""
+
+import re
+from html import escape
+
+import streamlit as st
+
+_HARMLESS = re.compile(r"(?:[^\W_]|[ ,'’?¿…])+")
+
+
+def tag(name: str, text: str, style: str = "") -> str:
+    return f'<{name} class="plain {style}" dir="auto">{escape(text)}</{name}>'
+
+
+def write(text: str, style: str = "", name: str = "p") -> None:
+    st.html(tag(name, text, style))
+
+
+def alert(text: str) -> None:
+    st.html(f'<div role="alert">{tag("p", text, "problem")}</div>')
+
+
+def label(text: str) -> str:
+    """For a widget, which takes nothing but Markdown.
+
+    Escapes do not stop emoji codes, links and arrows, but a code span does. The style sheet undoes its look.
+    """
+    return "  \n".join(_literal(line.strip()) for line in text.splitlines() if line.strip())
+
+
+def _literal(line: str) -> str:
+    if _HARMLESS.fullmatch(line):
+        return line
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    # Streamlit rewrites this prefix before it parses anything.
+    line = line.replace(":material/", ":\N{WORD JOINER}material/")
+    return f"{fence} {line} {fence}"
