@@ -9,10 +9,11 @@ from itertools import pairwise
 from typing import Any
 
 from interviewer.interview.plan import Step
-from interviewer.interview.session import Facts, Session
+from interviewer.interview.session import Session, TrialFacts
 from interviewer.questionnaire.expressions import Expression, Rounds
 from interviewer.questionnaire.expressions.binding import Term
 from interviewer.questionnaire.expressions.evaluation import Evaluation
+from interviewer.questionnaire.schema import Computed
 
 _MOST_PARTS = 60
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,6})?")
@@ -40,12 +41,24 @@ class Clues:
                     self.days.append(date.fromisoformat(value))
 
 
+def influence(session: Session, step: Step) -> tuple[set[str], list[Step]]:
+    """The names of a question and of the values computed from it, and the steps that read any of them."""
+    names, readers = [step.question.name], dict[Step, None]()
+    for name in names:
+        for other in session.plan.dependents.get(name, ()):
+            readers[other] = None
+            if isinstance(other.item, Computed) and name in other.item.value.names and other.item.name not in names:
+                names.append(other.item.name)
+    return set(names), list(readers)
+
+
 def clues_for(session: Session, step: Step, expressions: Iterable[tuple[Expression, Rounds]]) -> Clues:
     """The present value of whatever the question is compared with, and the values that balance a comparison."""
-    clues, name = Clues(), step.question.name
-    parts = [(part, rounds) for expression, rounds in expressions for part in _parts(expression.term, name)]
+    clues, (names, readers) = Clues(), influence(session, step)
+    parts = [(part, rounds) for expression, rounds in expressions for part in _parts(expression.term, names)]
+    parts += [(other.item.value.term, other.rounds) for other in readers if isinstance(other.item, Computed)]
     for part, rounds in parts[:_MOST_PARTS]:
-        evaluation = Evaluation(Facts(session.state, {step.key: None}), rounds)
+        evaluation = Evaluation(TrialFacts(session.state, session.plan, step.key, None), rounds)
         for term in part.walk():
             if term.form == "call" and term.value[0] == "matches":
                 if isinstance(pattern := evaluation.value(term.args[1]), str):
@@ -59,12 +72,12 @@ def clues_for(session: Session, step: Step, expressions: Iterable[tuple[Expressi
     return clues
 
 
-def _parts(term: Term, name: str) -> Iterator[Term]:
+def _parts(term: Term, names: set[str]) -> Iterator[Term]:
     """The plain conditions that read the question, without the others that `and` and `or` join to them."""
     if term.form in ("and", "or", "not"):
         for inner in term.args:
-            yield from _parts(inner, name)
-    elif any(inner.target and inner.target.symbol.name == name for inner in term.walk()):
+            yield from _parts(inner, names)
+    elif any(inner.target and inner.target.symbol.name in names for inner in term.walk()):
         yield term
 
 
@@ -72,7 +85,7 @@ def _balance(session: Session, step: Step, left: Term, right: Term, rounds: Roun
     """The value that makes both sides equal, where they are linear in it: the last share of a sum of 100."""
     gaps = []
     for trial in (1, 2):
-        evaluation = Evaluation(Facts(session.state, {step.key: trial}), rounds)
+        evaluation = Evaluation(TrialFacts(session.state, session.plan, step.key, trial), rounds)
         try:
             gaps.append(float(evaluation.value(left)) - float(evaluation.value(right)))
         except (TypeError, ValueError, OverflowError):

@@ -3,9 +3,10 @@
 from interviewer.answers.base import Value
 from interviewer.interview import flow
 from interviewer.interview.plan import Step
-from interviewer.interview.session import Facts, Session
+from interviewer.interview.session import Facts, Session, TrialFacts
 from interviewer.questionnaire.expressions import Expression, Rounds, truth
 from interviewer.questionnaire.schema import Computed, Ending, Flag, Item, Question, Questionnaire, Section, walk
+from interviewer.services.made_up.clues import influence
 
 
 class Coverage:
@@ -33,11 +34,12 @@ class Coverage:
 
     def gain(self, session: Session, step: Step, value: Value) -> int:
         """How much that is still unseen this value would lead to."""
-        facts, name = Facts(session.state, {step.key: value}), step.question.name
+        facts = TrialFacts(session.state, session.plan, step.key, value)
+        names, readers = influence(session, step)
         known: dict[tuple[Expression, Rounds], bool | None] = {}
         total = 0
-        for other in session.plan.dependents.get(name, ()):
-            guards = [guard for guard in other.guards if name in guard[0].names]
+        for other in readers:
+            guards = [guard for guard in other.guards if names & guard[0].names]
             for guard in guards:
                 if guard not in known:
                     known[guard] = truth(guard[0].evaluate(facts, guard[1]))

@@ -13,7 +13,7 @@ from interviewer.interview.starting import begin
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
 from interviewer.record import events as e
 from interviewer.record.views import Answer, Turn
-from interviewer.services.made_up.clues import clues_for
+from interviewer.services.made_up.clues import clues_for, influence
 from interviewer.services.made_up.coverage import Coverage
 from interviewer.services.made_up.values import draw, reply_for
 
@@ -105,12 +105,12 @@ class Respondent:
         if step.is_more:
             more = step.rounds[-1] < MOST_ROUNDS and random.random() < 0.4 / len(step.rounds)
             return Intent(more, session.words.say("yes" if more else "no"))
-        name = step.question.name
-        guards = (guard for other in session.plan.dependents.get(name, ()) for guard in other.guards)
-        conditions = list(dict.fromkeys(guard for guard in guards if name in guard[0].names))
+        names, readers = influence(session, step)
+        guards = dict.fromkeys(guard for other in readers for guard in other.guards)
+        conditions = [guard for guard in guards if names & guard[0].names]
         checks = [(check.that, step.rounds) for check in step.question.checks]
         sources = [clues_for(session, step, checks), clues_for(session, step, conditions)]
-        counts = name in self._counting and kind.kind == "number"
+        counts = step.question.name in self._counting and kind.kind == "number"
         wanted = _RIVALS if counts or (conditions and guided and random.random() < 0.85) else 1
         tried, valid = list(avoid), []
         for attempt in range(_DRAWS):
