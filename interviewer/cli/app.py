@@ -7,14 +7,20 @@ import typer
 from typer.core import TyperGroup
 
 from interviewer.base.errors import InterviewerError
-from interviewer.cli import authoring, model_commands, serve, terminal
+from interviewer.cli import authoring, model_commands, run, serve, staff, terminal, trying
 
 INTERVIEWS, QUESTIONNAIRES, MODELS = "Interviews", "Questionnaires", "Models"
 
 COMMANDS: list[tuple[str, Callable[..., None], str]] = [
+    ("run", run.run, INTERVIEWS),
     ("serve", serve.serve, INTERVIEWS),
+    ("list", staff.list_interviews, INTERVIEWS),
+    ("show", staff.show, INTERVIEWS),
+    ("export", staff.export, INTERVIEWS),
     ("new", authoring.new, QUESTIONNAIRES),
     ("check", authoring.check, QUESTIONNAIRES),
+    ("test", trying.run_tests, QUESTIONNAIRES),
+    ("simulate", trying.simulate, QUESTIONNAIRES),
     ("graph", authoring.graph, QUESTIONNAIRES),
     ("schema", authoring.schema, QUESTIONNAIRES),
     ("setup", model_commands.setup, MODELS),

@@ -37,7 +37,8 @@ def check(files: options.Files = None, as_json: options.Json = False) -> None:
         for problem in report["problems"]:
             terminal.note(problem)
         if not as_json and not report["problems"]:
-            terminal.say(f"{report['file']}: ", ("ok", "green"), f", {terminal.count(report['questions'], 'question')}")
+            size = f", {terminal.count(report['questions'], 'question')}" if report["id"] else ""
+            terminal.say(f"{report['file']}: ", ("ok", "green"), size)
             for warning in report["warnings"]:
                 terminal.warn(f"{report['file']}: {warning}")
     if any(report["problems"] for report in reports):
@@ -73,7 +74,13 @@ def _check(file: Path, name: str) -> dict[str, Any]:
 
 
 def _check_tests(given: str) -> dict[str, Any]:
-    return _report(given, [f"{given}: this holds conversation tests; run them with `interviewer test`"])
+    from interviewer.services.conversation_files import load_conversations
+
+    try:
+        load_conversations([given])
+    except QuestionnaireError as error:
+        return _report(given, error.problems)
+    return _report(given, [])
 
 
 def _report(name: str, problems: list[str]) -> dict[str, Any]:

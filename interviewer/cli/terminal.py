@@ -41,6 +41,14 @@ def say(*parts: Part) -> None:
     console().print(styled(*parts))
 
 
+def block(*parts: Part, indent: int = 2, stderr: bool = False) -> None:
+    """Every line is indented, wrapped ones too, so that none can pass for a heading."""
+    screen = console(stderr=stderr)
+    for line in styled(*parts).wrap(screen, max(screen.width - indent, 20)):
+        line.rstrip()
+        screen.print(styled(" " * indent * bool(line)) + line, soft_wrap=True)
+
+
 def note(*parts: Part) -> None:
     """On standard error, where it stays out of the data."""
     console(stderr=True).print(styled(*parts), soft_wrap=True)

@@ -1,0 +1,139 @@
+"""The stored interviews as staff read them. It needs no model and no graph, and creates no database."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
+
+from interviewer.base.errors import InterviewerError, QuestionnaireError, UnknownInterview
+from interviewer.exports.dataset import Dataset
+from interviewer.interview.session import Session
+from interviewer.questionnaire.encoding import decode
+from interviewer.questionnaire.loader import load_questionnaire, restore
+from interviewer.questionnaire.problems import did_you_mean
+from interviewer.questionnaire.schema import Questionnaire
+from interviewer.questionnaire.shipped import SUFFIXES
+from interviewer.questionnaire.yaml_reader import MAX_BYTES
+from interviewer.record.state import fold
+from interviewer.record.views import Flag, Progress
+from interviewer.storage.database import MEMORY
+from interviewer.storage.store import Head, Store
+
+
+class Entry(BaseModel):
+    """One line of the list of interviews."""
+
+    interview_id: str
+    questionnaire: str
+    version: str
+    status: str
+    end_reason: str | None
+    progress: Progress | None
+    flags: list[Flag]
+    started_at: datetime
+    updated_at: datetime
+    ended_at: datetime | None
+
+
+class Records:
+    def __init__(self, database: str) -> None:
+        self.file = database_file(database)
+        self.exists = self.file is None or self.file.exists()
+        self._store = Store(database if self.exists else MEMORY)
+        self._version = lru_cache(maxsize=64)(lambda version: restore(self._store.definition(version)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._store.close()
+
+    def entries(self, questionnaire: str | None = None) -> Iterator[Entry]:
+        """The oldest first. `questionnaire` is as for `dataset`."""
+        for head in self._store.heads(None if questionnaire is None else self.identify(questionnaire)[0]):
+            state = fold(self._store.events(head.id)[: head.sequence])
+            yield Entry(
+                interview_id=head.id,
+                questionnaire=head.questionnaire,
+                version=head.version,
+                status=head.status,
+                end_reason=state.ended.reason if state.ended else None,
+                progress=state.asked.turn.progress if state.asked else None,
+                flags=state.raised(),
+                started_at=state.started.at,
+                updated_at=state.updated_at,
+                ended_at=state.ended.at if state.ended else None,
+            )
+
+    def session(self, start: str) -> Session:
+        """The interview with this id, or the only one whose id starts so."""
+        heads = [head for head in self._store.heads() if start and head.id.startswith(start)]
+        heads = [head for head in heads if head.id == start] or heads
+        if not heads:
+            raise UnknownInterview(f"There is no interview with the id {start!r}{self._where()}")
+        if len(heads) > 1:
+            some = ", ".join(head.id for head in heads[:5]) + ", …" * (len(heads) > 5)
+            raise UnknownInterview(f"{len(heads)} interviews have an id that starts with {start!r}: {some}")
+        return self._session(heads[0])
+
+    def dataset(self, questionnaire: str) -> Dataset:
+        """`questionnaire` is an id, a shipped name or a file, which may since have been broken or deleted."""
+        found, loaded = self.identify(questionnaire)
+        heads = self._store.heads(found)
+        return Dataset(lambda: map(self._session, heads), len(heads), loaded)
+
+    def questionnaires(self) -> list[str]:
+        """The ids of those that have interviews."""
+        return sorted({head.questionnaire for head in self._store.heads()})
+
+    def identify(self, given: str) -> tuple[str, Questionnaire | None]:
+        """The id that its interviews are stored under, and the questionnaire where it had to be loaded."""
+        stored, path = self.questionnaires(), Path(given).expanduser()
+        if given in stored and not path.is_file():
+            return given, None
+        try:
+            loaded = load_questionnaire(given)
+        except QuestionnaireError:
+            named = path.is_file() or path.suffix.lower() in SUFFIXES
+            if (guess := _written_id(path) or path.stem) in stored and named:
+                return guess, None
+            if path.is_file():
+                raise
+            known = f" Those with interviews: {', '.join(stored)}." if stored else ""
+            hint = did_you_mean(path.stem, stored) or self._where()
+            raise InterviewerError(f"There is no questionnaire or stored interview of {given!r}{hint}{known}") from None
+        return loaded.id, loaded
+
+    def _session(self, head: Head) -> Session:
+        # The record only grows, so its first events are a snapshot.
+        return Session(self._version(head.version), fold(self._store.events(head.id)[: head.sequence]))
+
+    def _where(self) -> str:
+        return "." if self.exists else f": there is no database at {self.file}."
+
+
+def database_file(location: str) -> Path | None:
+    """None where the database is no file, or where the location is one that `Store` will refuse."""
+    if "://" in location:
+        try:
+            url = make_url(location)
+        except (ArgumentError, ValueError):
+            return None
+        location = (url.database or MEMORY) if url.get_backend_name() == "sqlite" else MEMORY
+    return None if location == MEMORY or not location.strip() else Path(location).expanduser().absolute()
+
+
+def _written_id(path: Path) -> str | None:
+    """The top-level `id` of a file that no longer loads."""
+    try:
+        text = decode(path.read_bytes(), path.name) if path.stat().st_size <= MAX_BYTES else ""
+    except (OSError, ValueError, QuestionnaireError):
+        return None
+    found = re.search(r"""(?im)^id: +["']?(\w[\w .()-]*)""", text)
+    return found[1].strip() if found else None
