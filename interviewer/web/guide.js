@@ -8,8 +8,11 @@ if (!speaker) {
   document.body.append(speaker);
 }
 
-// From its top, because a long message may open with urgent advice.
-const reveal = () => document.querySelector(".newest")?.scrollIntoView({ block: "start" });
+const reveal = () => {
+  const pressing = document.querySelector(".st-key-stopping, .st-key-problem .problem");
+  // A message is shown from its top, because a long one may open with urgent advice.
+  (pressing ?? document.querySelector(".newest"))?.scrollIntoView({ block: pressing ? "center" : "start" });
+};
 
 const settle = () => {
   speaker.textContent = document.querySelector(".newest")?.innerText ?? "";

@@ -10,9 +10,9 @@ from interviewer.web.words import language_name, page_words
 
 
 def show(desk: Desk) -> None:
-    offered, wanted = desk.questionnaires, st.query_params.get(address.FORM)
+    offered, wanted = desk.questionnaires, st.query_params.get(address.FORM, "")
     choices = [wanted] if wanted in offered else list(offered)
-    chosen = st.session_state.get("questionnaire")
+    chosen = st.session_state.get("questionnaire", "")
     questionnaire = offered[chosen if chosen in choices else choices[0]]
     language_key = f"language-{questionnaire.id}"
     language = st.session_state.get(language_key) or _preferred(questionnaire)

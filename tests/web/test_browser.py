@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from interviewer import Interviewer
 from interviewer.storage.store import Store
-from tests.stand_in import StandIn, chances
+from tests.models.test_server import install
+from tests.stand_in import StandIn, chances, free_port
 from tests.web.forms import MARKED_OPTIONS, MARKUP, write_forms
 from tests.web.serving import ROOT, Respondent, Server, chromium, serve
 
@@ -80,6 +81,25 @@ def values(server, person):
 
 def addresses(server):
     return {connection.laddr.ip for connection in psutil.Process(server.process.pid).net_connections()}
+
+
+def own_ollama(folder):
+    """Settings under which the server starts an Ollama of its own: a script, with no models."""
+    install(folder / "bin" / "ollama")
+    return {
+        "INTERVIEWER_HOME": str(folder),
+        "INTERVIEWER_MODEL": "auto",
+        "OLLAMA_HOST": f"127.0.0.1:{free_port()}",
+        "PATH": str(folder / "bin"),
+    }
+
+
+def stop(server, how):
+    started = psutil.Process(server.process.pid).children(recursive=True)
+    server.process.send_signal(how)
+    assert server.process.wait(60) == 0
+    assert started and not [child for child in started if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
+    assert "Traceback" not in server.output()
 
 
 def test_a_whole_interview(server, visitor, model):
@@ -210,7 +230,7 @@ def test_a_reply_that_is_too_long_stays_in_the_box(server, visitor):
 
 def test_a_reload_and_a_restart_resume_and_another_browser_sees_nothing(tmp_path, visitor):
     form = write_forms(tmp_path / "forms") / "visit.yaml"
-    server = serve(tmp_path, str(form), "--model", "none", env={"INTERVIEWER_HOME": str(tmp_path)})
+    server = serve(tmp_path, str(form), env=own_ollama(tmp_path))
     person, other = visitor(), visitor()
     with server:
         person.start(server.url)
@@ -219,7 +239,8 @@ def test_a_reload_and_a_restart_resume_and_another_browser_sees_nothing(tmp_path
         person.page.reload()
         expect(person.asked).to_contain_text("How old are you?")
         expect(person.page.get_by_text("No language model is reading")).to_be_visible()
-    assert server.process.returncode == 0 and "rules alone" in server.output()
+        stop(server, signal.SIGTERM)
+    assert "rules alone" in server.output()
     with server:
         person.page.reload()
         expect(person.asked).to_contain_text("How old are you?")
@@ -228,16 +249,12 @@ def test_a_reload_and_a_restart_resume_and_another_browser_sees_nothing(tmp_path
         assert "sore knee" not in other.page.content()
         person.type("41")
         expect(person.page.locator(".review")).to_contain_text("A sore knee")
-        if psutil.POSIX:
-            server.process.send_signal(signal.SIGINT)
-            assert server.process.wait(60) == 0
-    assert "Traceback" not in server.output()
+        stop(server, signal.SIGINT)
 
 
 def test_streamlit_run(tmp_path, visitor):
     env = {
-        "INTERVIEWER_HOME": str(tmp_path),
-        "INTERVIEWER_MODEL": "none",
+        **own_ollama(tmp_path),
         "INTERVIEWER_QUESTIONNAIRES": str(write_forms(tmp_path / "forms") / "pair.yaml"),
     }
     with Server(tmp_path, "streamlit", "run", str(ROOT / "app.py"), "--server.port", "{port}", env=env) as server:
@@ -251,4 +268,5 @@ def test_streamlit_run(tmp_path, visitor):
         assert values(server, person) == {"walks": True, "swims": False}
         assert person.elsewhere(server.url) == []
         assert addresses(server) == {"127.0.0.1"}
-    assert "External URL" not in server.output() and "Traceback" not in server.output()
+        stop(server, signal.SIGTERM)
+    assert "External URL" not in server.output()
