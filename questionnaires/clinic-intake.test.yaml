@@ -23,7 +23,7 @@
     computed: {age: 41, bmi: 22.9}
     flags: []
 
-- name: Two medicines, an allergy, and measures that are converted and confirmed
+- name: Two medicines, an allergy, and measures that are converted
   today: 2026-03-10
   given: {name: Sam Okafor, born: 1959-11-20}
   replies:
@@ -45,9 +45,7 @@
     - Penicillin gives me a rash
     - no
     - 11 stone 4
-    - yes
     - 5 ft 10
-    - yes
     - That is all
     - yes
   expect:
@@ -60,6 +58,7 @@
       medicines[2].dose: One tablet every morning
       weight: 71.7
       height: 177.8
+      anything_else: That is all
     statuses:
       medicines[3].name: not_applicable
     flags: [allergy]

@@ -71,7 +71,8 @@ class Conversation:
         # Options get no numbers, since a number may itself be an answer.
         labels = [option.label for option in turn.options]
         in_a_row = len(_BETWEEN.join(labels)) <= min(self._screen.width, 80) - 2 and not turn.multiple
-        listed = _BETWEEN.join(labels) if in_a_row else "\n".join(f"- {label}" for label in labels)
+        mark = "" if turn.kind == "review" else "- "
+        listed = _BETWEEN.join(labels) if in_a_row else "\n".join(mark + label for label in labels)
         terminal.block((listed, "green"), stderr=self._stderr)
         if turn.multiple:
             terminal.block((self._words["tick"], "dim"), stderr=self._stderr)

@@ -61,7 +61,7 @@ def run(
                     for flag, given in (("resume", interview_id), ("database", database), ("model", model))
                     if given
                 )
-                terminal.note(f"The answers so far are saved. To go on: interviewer run{flags}")
+                terminal.note(f"The answers so far are saved. To go on:\n  interviewer run{flags}")
         if script and (left := script.left_over()):
             terminal.warn(f"the interview ended with {left} left over.")
         if as_json:

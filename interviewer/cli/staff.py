@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from interviewer.record.views import Answer, Result
     from interviewer.services.records import Entry
 
+_HEADINGS = ("Id", "Started", "Last", "Questionnaire", "Status", "Flags")
 _LEVELS = {"urgent": "bold red", "warning": "yellow", "info": "cyan"}
 _STATUSES = {"complete": "green", "open": "yellow"}
 
@@ -39,7 +40,7 @@ def list_interviews(
         terminal.data([entry.model_dump(mode="json") for entry in entries])
         return
     if entries:
-        terminal.table(("Id", "Started", "Updated", "Questionnaire", "Status", "Flags"), map(_line, entries), whole=1)
+        terminal.table([[(heading, "bold") for heading in _HEADINGS], *map(_line, entries)])
     else:
         terminal.say("No interviews yet.")
     if questionnaire is None:
@@ -50,15 +51,14 @@ def _line(entry: "Entry") -> list[Part]:
     progress = entry.progress
     status = f"open, {progress.answered}/{progress.total}" if progress and entry.status == "open" else entry.status
     same_day = entry.started_at.astimezone().date() == entry.updated_at.astimezone().date()
-    flags = "\n".join if sys.stdout.isatty() else ", ".join
     return [
         entry.interview_id,
         _local(entry.started_at),
-        _local(entry.updated_at)[-5 if same_day else 0 :],
+        _local(entry.updated_at)[slice(11, None) if same_day else slice(10)],
         entry.questionnaire,
         (status, _STATUSES.get(entry.status, "")),
         (
-            flags(f"{flag.id} (urgent)" if flag.level == "urgent" else flag.id for flag in entry.flags),
+            ", ".join(f"{flag.id} (urgent)" if flag.level == "urgent" else flag.id for flag in entry.flags),
             _LEVELS[entry.flags[0].level] if entry.flags else "",
         ),
     ]

@@ -70,22 +70,20 @@ def data(value: object) -> None:
     raw(_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[Part]], *, whole: int = 0) -> None:
-    """The first `whole` columns are never wrapped."""
-    from rich.table import Table
-
-    grid = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
-    for position, heading in enumerate(headings):
-        grid.add_column(heading, overflow="fold", no_wrap=position < whole)
-    for row in rows:
-        grid.add_row(*map(styled, row))
-    screen = console()
-    if screen.is_terminal:
-        screen.print(grid)
-        return
-    with screen.capture() as captured:
-        screen.print(grid)
-    raw("\n".join(line.rstrip() for line in captured.get().splitlines()))
+def table(rows: Iterable[Sequence[Part]]) -> None:
+    """Aligned columns. A last cell that does not fit goes on a line of its own, so that no other is broken."""
+    screen, cells = console(), [[styled(part) for part in row] for row in rows]
+    widths = [max(cell.cell_len for cell in column) + 2 for column in zip(*cells, strict=True)][:-1]
+    for *first, last in cells:
+        line = styled()
+        for cell, width in zip(first, widths, strict=True):
+            line += cell + " " * (width - cell.cell_len)
+        fits = line.cell_len + last.cell_len <= screen.width
+        line += last if fits else ""
+        line.rstrip()
+        screen.print(line, soft_wrap=True)
+        if last and not fits:
+            screen.print(styled("  ") + last)
 
 
 def count(number: int, noun: str) -> str:

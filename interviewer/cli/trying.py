@@ -101,7 +101,7 @@ def _describe(report: "Simulation") -> None:
         ("Branches", f"{coverage.share:.0%}: {both} of {coverage.conditions} conditions seen both true and false"),
         ("Endings", ", ".join(f"{reason} ({times})" for reason, times in report.end_reasons.items())),
     ]
-    terminal.table(("", ""), rows, whole=1)
+    terminal.table(rows)
     _listing("Not completed", _gathered(report.failures))
     _listing("Stored otherwise than meant", _gathered(report.misread))
     _listing("Never reached", coverage.never_reached)

@@ -13,12 +13,12 @@ from interviewer.interview.starting import begin
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
 from interviewer.record import events as e
 from interviewer.record.views import Answer, Turn
-from interviewer.services.made_up.clues import clues_for, influence
+from interviewer.services.made_up.clues import Clues, clues_for, influence
 from interviewer.services.made_up.coverage import Coverage
 from interviewer.services.made_up.values import draw, reply_for
 
 MOST_ROUNDS = 3
-_DRAWS = 150
+_DRAWS = 400
 _RIVALS = 8
 """How many valid values compete to open a branch that no run has taken."""
 _RETHINKS = 25
@@ -109,10 +109,10 @@ class Respondent:
         guards = dict.fromkeys(guard for other in readers for guard in other.guards)
         conditions = [guard for guard in guards if names & guard[0].names]
         checks = [(check.that, step.rounds) for check in step.question.checks]
-        sources = [clues_for(session, step, checks), clues_for(session, step, conditions)]
+        sources = [clues_for(session, step, each) for each in (checks, conditions) if each] or [Clues()]
         counts = step.question.name in self._counting and kind.kind == "number"
         wanted = _RIVALS if counts or (conditions and guided and random.random() < 0.85) else 1
-        tried, valid = list(avoid), []
+        tried, valid = list(avoid), list[Intent]()
         for attempt in range(_DRAWS):
             if valid and attempt >= 2 * wanted - 1:
                 break

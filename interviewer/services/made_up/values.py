@@ -114,13 +114,13 @@ def _number(kind: Bounded, clues: Clues, random: Random) -> Value:
 
 
 def _day(kind: Date, clues: Clues, today: date, random: Random) -> date:
-    anchors = [today, *clues.days, *(_near(bound, today) for bound in (kind.min, kind.max) if bound)]
-    reach = random.choice([0, 3, 30, 300, 3000, 30000])
-    days = random.uniform(-reach, reach if random.random() < 0.5 else 0)
-    if clues.numbers and random.random() < 0.4:
-        days = random.choice(clues.numbers) * random.choice(list(_DAYS.values())) * random.choice([-1, -1, 1])
-        days += random.uniform(-2, 2)
-    return _shifted(random.choice(anchors), days)
+    anchors = [today, *(_near(bound, today) for bound in (kind.min, kind.max) if bound)]
+    anchor = random.choice(clues.days if clues.days and random.random() < 0.7 else anchors)
+    days = random.uniform(0, random.choice([0, 2, 5, 30, 300, 3000, 30000]))
+    if clues.numbers and random.random() < 0.5:
+        # The number may count days, weeks, months or years.
+        days = (random.choice(clues.numbers) + random.uniform(-1, 1)) * random.choice(list(_DAYS.values()))
+    return _shifted(anchor, days * random.choice([-1, -1, 1]))
 
 
 def _near(bound: str, today: date) -> date:
