@@ -68,6 +68,7 @@ class Definer:
                 self._part(entry, at, subject, "criterion", "text") for entry, at in _entries(value, place)
             ],
             "setting": lambda value, *_: value,
+            "source": lambda value, *_: forms.mapping(value),
             "free": lambda *_: None,
         }
 

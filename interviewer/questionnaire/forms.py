@@ -87,6 +87,12 @@ def phrases(value: Any) -> list[str]:
     return [phrase for entry in (value if isinstance(value, list) else [value]) if (phrase := plain(entry or ""))]
 
 
+def mapping(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise FormError("must be a mapping, such as {link_id: '1.2'}")
+    return value
+
+
 def _up_to(most: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
         if not re.fullmatch("[0-9]{1,9}", digits := plain(value)) or not 1 <= int(digits) <= most:

@@ -29,6 +29,7 @@ def json_schema() -> Schema:
         "rounds": {"type": "integer", "minimum": 1, "maximum": MAX_ROUNDS},
         "phrases": _either(words, _by_language(words)),
         "free": {},
+        "source": {"type": "object"},
         "consent": _either(_ref("text"), _mapping({"include": SHAPES["include"]["include"]})),
         "summary": _either(_SCALAR, _mapping(SHAPES["summary"])),
         "watch": _either(words, _mapping(SHAPES["watch"])),

@@ -23,6 +23,7 @@ _WHEN = Key("expression", "The condition under which this applies.")
 _QUESTIONS = Key("items", "The questions and other items, in order.", needed=True)
 _LABEL = Key("text", "A short name for the review and the summary.")
 _SHOW = Key("switch", "Whether the respondent sees it.")
+_SOURCE = Key("source", "Names and codes from the form that this was imported from. An interview does not use them.")
 
 SHAPES: dict[str, dict[str, Key]] = {
     "questionnaire": {
@@ -39,6 +40,7 @@ SHAPES: dict[str, dict[str, Key]] = {
         "computed": Key("computed_list", "Values worked out from the answers, by id."),
         "flags": Key("flag_list", "Things that staff should notice."),
         "definitions": Key("free", "A free place for YAML anchors."),
+        "source": _SOURCE,
     },
     "question": {
         "id": Key("id", "The name of the answer. By default q1, q2, … by position."),
@@ -51,11 +53,13 @@ SHAPES: dict[str, dict[str, Key]] = {
         "attempts": Key("attempts", "How many replies are read before the interview moves on."),
         "hidden": Key("switch", "Never asked. Its value is given at the start."),
         "check": Key("checks", "Conditions that the answer must meet."),
+        "source": _SOURCE,
     },
     "section": {
         "section": Key("text", "The title of a group of questions. It may be empty."),
         "when": _WHEN,
         "intro": Key("wording", "What is said at its start."),
+        "source": _SOURCE,
         "questions": _QUESTIONS,
     },
     "repeat": {
@@ -65,6 +69,7 @@ SHAPES: dict[str, dict[str, Key]] = {
         "more": Key("wording", "The question that starts another round."),
         "count": Key("expression", "The number of rounds."),
         "max": Key("rounds", "The most rounds."),
+        "source": _SOURCE,
         "questions": _QUESTIONS,
     },
     "computed": {
@@ -72,6 +77,7 @@ SHAPES: dict[str, dict[str, Key]] = {
         "computed": Key("expression", "How the value is worked out.", needed=True),
         "label": _LABEL,
         "show": _SHOW,
+        "source": _SOURCE,
     },
     "end": {
         "end": Key("plain", "The reason that is recorded when the interview ends here.", needed=True),

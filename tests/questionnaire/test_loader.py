@@ -225,3 +225,12 @@ def test_finding_files(tmp_path):
 def test_warnings(load, text, warning):
     (found,) = warnings(load(text))
     assert warning in found
+
+
+def test_a_source_is_kept_in_the_definition_and_must_be_a_mapping():
+    source = {"link_id": "/1.2", "code": ["a|1", "b|2"]}
+    loaded = load_questionnaire({"source": {"url": "urn:x"}, "questions": [{"ask": "Why?", "source": source}]})
+    assert restore(loaded.definition).definition["questions"][0]["source"] == source
+    assert loaded.languages == ("en-US",)
+    with pytest.raises(QuestionnaireError, match="'source' must be a mapping"):
+        load_questionnaire([{"ask": "Why?", "source": "elsewhere"}])

@@ -139,6 +139,7 @@ FUNCTIONS: dict[str, Function] = {
     "max": Function("same", 1, MANY, run=_extreme(max), aggregate=True),
     "any": Function("bool", 1, MANY, run=lambda all_: values.some(map(values.truth, all_)), aggregate=True),
     "all": Function("bool", 1, MANY, run=lambda all_: values.every(map(values.truth, all_)), aggregate=True),
+    "known": Function("list", 1, MANY, run=lambda all_: [one for one in all_ if one is not None], aggregate=True),
     "at": Function("any", 2, 2, ("any", "number"), _at),
     "number": Function("number", 1, 1, run=as_number),
     "round": Function("number", 1, 2, _NUMBER, _round),
@@ -150,6 +151,7 @@ FUNCTIONS: dict[str, Function] = {
         "text", 1, MANY, run=lambda all_: None if None in all_ else values.joined(all_, ""), aggregate=True
     ),
     "join": Function("text", 1, 2, ("any", "text"), _join),
+    "split": Function("list", 1, 1, _TEXT, str.split),
     "len": Function("number", 1, 1, run=lambda value: len(value if isinstance(value, list) else as_text(value))),
     "substr": Function("text", 2, 3, ("text", "number"), _substr),
     "before": Function("text", 2, 2, _TEXT, lambda text, mark: text.partition(mark)[0] if mark in text else ""),
