@@ -124,10 +124,11 @@ def test_a_summary_that_is_for_staff_is_not_shown(shell):
 
 
 def test_a_real_process_speaks_utf_8_whatever_the_locale(shell):
+    shell.write("visit.yaml", "- 你好")
     environment = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"}
-    command = [sys.executable, "-m", "interviewer", "run", "visit.yaml", "--json"]
-    done = subprocess.run(command, input="你好\n".encode(), capture_output=True, env=environment, check=True)
-    assert '"value": "你好"'.encode() in done.stdout
+    command = [sys.executable, "-m", "interviewer", "graph", "visit.yaml"]
+    done = subprocess.run(command, capture_output=True, env=environment, check=True)
+    assert "你好".encode() in done.stdout
 
 
 def test_help_imports_nothing_slow():

@@ -92,6 +92,8 @@ def test_narrow_branches_are_found():
             q("b", "yes_no", when="word == 'Sesame'"),
             q("c", "yes_no", when="site == 'Leeds'"),
             q("d", "yes_no", when="double > 9000"),
+            q("tick", "multi_choice", options=["Box"]),
+            q("e", "yes_no", when="'Box' in tick"),
         ],
         runs=8,
     )

@@ -21,7 +21,7 @@ _PIECE = re.compile(
 )
 _ALPHABETS = (string.ascii_letters + string.digits, " ", string.punctuation, "".join(map(chr, range(0xA1, 0x5000))))
 _BOUNDS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
-_EXTRA = 6
+_EXTRA_REPEATS = (0, 1, 2, 6, 12)
 _LONGEST = 2000
 
 
@@ -45,6 +45,7 @@ class _Sampler:
     def __init__(self, pattern: str, random: Random) -> None:
         self._pieces = [(found.lastgroup, found[0]) for found in _PIECE.finditer(pattern)]
         self._random = random
+        self._extra = random.choice(_EXTRA_REPEATS)
         self._capturing = [at for at, (kind, text) in enumerate(self._pieces) if kind == "open" and text[-1] in "(>"]
         self._captured: dict[int, str] = {}
 
@@ -86,4 +87,6 @@ class _Sampler:
             least = int(low or 0)
             most = int(high) if high else None if comma else least
         least = min(least, _LONGEST)
-        return self._random.randint(least, least + _EXTRA if most is None else max(least, min(most, least + _EXTRA)))
+        return self._random.randint(
+            least, least + self._extra if most is None else max(least, min(most, least + self._extra))
+        )

@@ -6,7 +6,9 @@ from datetime import date
 from random import Random
 
 from interviewer.answers.base import Value
-from interviewer.interview import flow
+from interviewer.answers.text import Text
+from interviewer.base.settings import DEFAULT_CONFIDENCE
+from interviewer.interview import flow, topics
 from interviewer.interview.plan import Step
 from interviewer.interview.session import Facts, Session
 from interviewer.interview.starting import begin
@@ -16,6 +18,9 @@ from interviewer.record.views import Answer, Turn
 from interviewer.services.made_up.clues import Clues, clues_for, influence
 from interviewer.services.made_up.coverage import Coverage
 from interviewer.services.made_up.values import draw, reply_for
+from interviewer.understanding.judge import Judge
+from interviewer.understanding.reader import read
+from interviewer.understanding.utterance import Utterance
 
 MOST_ROUNDS = 3
 _DRAWS = 400
@@ -120,7 +125,8 @@ class Respondent:
             value = random.randint(0, MOST_ROUNDS) if small else draw(kind, random.choice(sources), context, random)
             if value not in tried:
                 tried.append(value)
-                if not _fault(session, step, value) and (text := reply_for(kind, value, context)):
+                text = None if _fault(session, step, value) else reply_for(kind, value, context)
+                if text and (not isinstance(kind, Text) or _is_kept_whole(session, step, text)):
                     valid.append(Intent(value, text))
         if counts and valid:
             fewest = max(MOST_ROUNDS, min(intent.value for intent in valid))
@@ -134,6 +140,13 @@ def _fault(session: Session, step: Step, value: Value) -> str | None:
     if value == "":
         return "empty"
     return session.answer_type(step).check(value, session.context(step)) or session.objection(step, value)
+
+
+def _is_kept_whole(session: Session, step: Step, text: str) -> bool:
+    """A pattern allows strings that no person would type, with outer punctuation that the rules take off."""
+    judge, asked = Judge(None, DEFAULT_CONFIDENCE), topics.topic(session, step)
+    found = read(Utterance(text, session.words), asked, lambda: [asked], session.context(step), judge).answer
+    return found is not None and found.value == text
 
 
 def _store(session: Session, step: Step, answer: Answer) -> None:

@@ -34,7 +34,8 @@ def draw(kind: AnswerType, clues: Clues, context: Context, random: Random) -> Va
         case Choice():
             return _options(kind, clues, 1, random)[0]
         case MultiChoice():
-            sizes = [1, 1, 2, 3, *(int(n) + more for n in clues.numbers for more in (0, 1) if 1 <= n <= 50)]
+            sizes = [0, 1, 1, 2, 3, *(int(n) + more for n in clues.numbers for more in (0, 1) if 1 <= n <= 50)]
+            sizes.append(min(max(len(clues.texts) // 2, 1), 10))  # Enough to open many branches at once.
             return _options(kind, clues, random.choice(sizes), random)
         case Bounded():
             return _number(kind, clues, random)
@@ -70,7 +71,7 @@ def reply_for(kind: AnswerType, value: Value, context: Context) -> str | None:
 
 
 def _wordings(kind: AnswerType, value: Value, language: str) -> Iterator[str]:
-    if isinstance(kind, MultiChoice):
+    if isinstance(kind, MultiChoice) and value:
         yield "; ".join(kind.show([one], language) for one in value)
         yield "; ".join(value)
     if isinstance(kind, Choice | MultiChoice) and not kind.options:
@@ -88,7 +89,7 @@ def _options(kind: Choice | MultiChoice, clues: Clues, size: int, random: Random
         return [random.choice(_NAMES)]
     chosen = random.sample(values, min(size, len(values)))
     mentioned = {*clues.texts, *(f"{number:g}" for number in clues.numbers)}
-    if (named := [value for value in values if value in mentioned]) and random.random() < 0.4:
+    if chosen and (named := [value for value in values if value in mentioned]) and random.random() < 0.4:
         chosen[0] = random.choice(named)
     return [value for value in values if value in chosen] if size > 1 else chosen
 
