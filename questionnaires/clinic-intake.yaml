@@ -236,6 +236,9 @@ summary:
       Body mass index: {{ bmi }}
       {% endif %}
       Anything else: {{ anything_else }}
+      {% for words in unstored %}
+      Also said: {{ words }}
+      {% endfor %}
     es: |
       {% for flag in flags %}
       [{{ flag.level }}] {{ flag.text }}
@@ -262,3 +265,6 @@ summary:
       Índice de masa corporal: {{ bmi }}
       {% endif %}
       Otros comentarios: {{ anything_else }}
+      {% for words in unstored %}
+      También dijo: {{ words }}
+      {% endfor %}

@@ -164,3 +164,6 @@ summary:
     {% endif %}
     Anything else: {{ anything_else }}
     {% endif %}
+    {% for words in unstored %}
+    Also said: {{ words }}
+    {% endfor %}

@@ -149,3 +149,6 @@ summary:
     Follow-up: {{ email or may_contact }}
     Anything else: {{ anything_else }}
     {% endif %}
+    {% for words in unstored %}
+    Also said: {{ words }}
+    {% endfor %}

@@ -83,7 +83,9 @@ class Quantity(Bounded):
             return None
         if measure.amount.vague:
             return Mention(measure.start, end, problem=text.words.say("one_number"))
-        doubtful = measure.amount.doubtful or unit != target or bool(text.after(end, "/(?!<units>)"))
+        # Kilos from pounds leave no doubt, but a month or a pint has more than one size.
+        inexact = unit != target and (rare or units.dimension(unit) in ("time", "volume"))
+        doubtful = measure.amount.doubtful or inexact or bool(text.after(end, "/(?!<units>)"))
         if rate := measure.rate:
             doubtful |= not rate.is_each(question.period)
             value = units.per_period(value, rate.count, rate.unit, question.period) if question.period else value

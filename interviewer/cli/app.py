@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from interviewer.base.errors import InterviewerError
-from interviewer.cli import authoring, model_commands, run, serve, staff, terminal, trying
+from interviewer.cli import authoring, evaluating, importing, model_commands, run, serve, staff, terminal, trying
 
 INTERVIEWS, QUESTIONNAIRES, MODELS = "Interviews", "Questionnaires", "Models"
 
@@ -18,12 +18,14 @@ COMMANDS: list[tuple[str, Callable[..., None], str]] = [
     ("show", staff.show, INTERVIEWS),
     ("export", staff.export, INTERVIEWS),
     ("new", authoring.new, QUESTIONNAIRES),
+    ("import", importing.import_file, QUESTIONNAIRES),
     ("check", authoring.check, QUESTIONNAIRES),
     ("test", trying.run_tests, QUESTIONNAIRES),
     ("simulate", trying.simulate, QUESTIONNAIRES),
     ("graph", authoring.graph, QUESTIONNAIRES),
     ("schema", authoring.schema, QUESTIONNAIRES),
     ("setup", model_commands.setup, MODELS),
+    ("eval", evaluating.evaluate, MODELS),
     ("doctor", model_commands.doctor, MODELS),
 ]
 """Each command's name, its function and its heading in `--help`."""
@@ -41,12 +43,19 @@ class _Commands(TyperGroup):
             terminal.note(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
         raise typer.Exit(2)
 
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading in (INTERVIEWS, QUESTIONNAIRES, MODELS):
+            names = [name for name, _, under in COMMANDS if under == heading]
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:8}", self.commands[name].get_short_help_str(200)) for name in names])
+
 
 app = typer.Typer(
     cls=_Commands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich's help would more than double the time that it takes.
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
@@ -71,5 +80,5 @@ def _root(
     """
 
 
-for _name, _command, _heading in COMMANDS:
-    app.command(_name, rich_help_panel=_heading)(_command)
+for _name, _command, _ in COMMANDS:
+    app.command(_name)(_command)

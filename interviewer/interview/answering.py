@@ -26,6 +26,9 @@ def answer(outcome: Outcome, step: Step, focus: e.Focus, reply: Utterance, *, tr
     if focus.fragment and (whole := _completed(outcome, step, asked, focus.fragment, reply, reading.answer)):
         reading = Reading(whole)
     outcome.unread = reading.unread
+    # Saying the same thing again is no progress, so it uses up an attempt like any reply that answers nothing.
+    waiting = session.state.proposals
+    reading.others = [f for f in reading.others if f.sure or f.key not in waiting or waiting[f.key].value != f.value]
     outcome.settle_others(reading.others)
     finding = reading.answer
     if finding is None:
@@ -108,6 +111,8 @@ def _typed_answer(outcome: Outcome, step: Step, focus: e.Focus, finding: Finding
         outcome.focus = e.Focus(kind="confirm", key=step.key, revisit=focus.revisit)
     elif focus.revisit:
         outcome.say_about("changed", step, session.show(step, finding.value))
+    elif finding.by_model and not step.is_more:
+        outcome.say_about("understood", step, session.show(step, finding.value))
     for offset, value in enumerate(reading.further, 1):
         key = step.question.key((*step.rounds[:-1], step.rounds[-1] + offset))
         outcome.settle(Finding(key, value), early=True)

@@ -1,16 +1,20 @@
 """The graph for a LangGraph app of one's own. Its events live in the thread, and nothing touches the disk."""
 
+import logging
 from typing import TypedDict
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphBubbleUp
 
-from interviewer.interview.nodes import GraphState, Json
+from interviewer.interview.nodes import GraphState, Json, Nodes
 from interviewer.interview.result import result_of
 from interviewer.interview.session import Session
 from interviewer.interview.starting import begin
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record.events import CONSENT_REFUSED, EVENT
 from interviewer.record.state import fold
+
+_log = logging.getLogger(__name__)
 
 
 class Input(TypedDict, total=False):
@@ -55,4 +59,17 @@ class InThread:
         if ended.reason == CONSENT_REFUSED:
             events = [events[0], EVENT.dump_python(ended, mode="json"), events[-1]]
             session = Session(self._questionnaire, fold(map(EVENT.validate_python, events)))
-        return {"events": events, "result": result_of(session).model_dump(mode="json")}
+        return {"events": events, "answers": None, "result": result_of(session).model_dump(mode="json")}
+
+
+class EmbeddedNodes(Nodes):
+    def evaluate_answer(self, state: GraphState, config: RunnableConfig) -> Json:
+        """A thread whose node has raised would evaluate the old reply again, and drop the next one."""
+        try:
+            return super().evaluate_answer(state, config)
+        except GraphBubbleUp:
+            raise
+        except Exception as error:
+            _log.error("A reply could not be read (%s). Its words are kept.", type(error).__name__)
+            reply = state["reply"] if isinstance(state["reply"], dict) else {"text": state["reply"]}
+            return super().evaluate_answer({**state, "reply": {**reply, "unreadable": True}}, config)

@@ -1,6 +1,7 @@
 """Evaluates a reply according to the kind of turn that it answers."""
 
 from interviewer.answers.open import Open
+from interviewer.answers.text import Text
 from interviewer.answers.yes_no import YesNo
 from interviewer.interview import answering, flow, reviewing, topics
 from interviewer.interview.outcome import Outcome
@@ -11,6 +12,7 @@ from interviewer.understanding import watching
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.moves import Move, assent, move_in, says
 from interviewer.understanding.reader import is_option
+from interviewer.understanding.utterance import Utterance
 
 CONSENT_ATTEMPTS = 3
 
@@ -149,7 +151,9 @@ def _confirmation(outcome: Outcome, step: Step, focus: e.Focus) -> None:
     proposal, correcting = state.proposals[step.key], step.key in state.answers and not focus.revisit
     agreed, rest = assent(outcome.reply, outcome.context)
     kind = step.question.answer
-    if agreed and not rest.tokens:
+    # To "I have that as No", "yes, I do" may well mean the opposite.
+    speaks = any(token.word in outcome.reply.words.words["speaker"] for token in outcome.reply.tokens)
+    if agreed and not rest.tokens and not (proposal.value is False and speaks):
         outcome.unread = False
         _accept(outcome, step, proposal)
     elif agreed is False and (
@@ -160,18 +164,21 @@ def _confirmation(outcome: Outcome, step: Step, focus: e.Focus) -> None:
         # "No, it's Tuesday" holds the answer. So may "yes, but …", which is why it is not taken as a plain yes.
         session.emit(e.Withdrawn(key=step.key))
         again = e.Focus(kind="retry", key=step.key, revisit="change" if step.key in state.answers else None)
-        if agreed and not isinstance(kind, YesNo) and not rest.has("hedge") and not rest.negated(rest.tokens):
-            if not kind.find(rest.text, session.context(step)) and not rest.has("rethink") and not rest.has("edit"):
-                _accept(outcome, step, proposal)
-                reviewing.corrections(outcome, rest, step, keep_words=True)
-                return
-        answering.answer(
-            outcome,
-            step,
-            again,
-            outcome.reply if isinstance(kind, YesNo) else rest,
-            trusted=not (agreed and isinstance(kind, YesNo)),
-        )
+        if isinstance(kind, YesNo):
+            answering.answer(outcome, step, again, outcome.reply, trusted=not agreed)
+        elif agreed and _is_beside_the_point(outcome, step, rest):
+            _accept(outcome, step, proposal)
+            reviewing.corrections(outcome, rest, step, keep_words=True)
+        else:
+            answering.answer(outcome, step, again, rest)
+
+
+def _is_beside_the_point(outcome: Outcome, step: Step, rest: Utterance) -> bool:
+    """Whether what follows a "yes" neither takes it back nor gives another value."""
+    kind = step.question.answer
+    if rest.negated(rest.tokens) or any(map(rest.has, ("hedge", "rethink", "edit"))):
+        return False
+    return not (rest.content() if isinstance(kind, Text) else kind.find(rest.text, outcome.session.context(step)))
 
 
 def _accept(outcome: Outcome, step: Step, proposal: e.Proposed) -> None:

@@ -112,6 +112,8 @@ def _trace(session: Session, expression: Expression, rounds: Rounds) -> tuple[ob
             step, answer = session.plan.by_key.get(key), state.answers.get(key)
             if (answer and answer.status == "answered") or state.computed.get(key) is not None or key in state.sizes:
                 causes.add("known")
+                if step and key in state.sizes and _is_unfinished(session, step):
+                    causes.add("waiting")
             elif answer and answer.status != "partial":
                 causes.add("missing" if answer.status in _MISSING else "skipped")
             elif step and isinstance(step.item, schema.Question):
@@ -122,6 +124,12 @@ def _trace(session: Session, expression: Expression, rounds: Rounds) -> tuple[ob
                 if all(truth(guard.evaluate(facts, place)) for guard, place in step.guards) and own:
                     own.evaluate(facts, step.rounds)
     return result, causes
+
+
+def _is_unfinished(session: Session, repeat: Step) -> bool:
+    """Whether an open-ended repeat may still grow."""
+    last = more_key(repeat, session.state.sizes[repeat.key])
+    return last in session.plan.by_key and last not in session.state.answers
 
 
 def _refresh(session: Session, step: Step) -> bool:

@@ -1,6 +1,5 @@
 """One interview in memory: its state, its plan, and the events that are not committed yet."""
 
-from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
@@ -10,7 +9,7 @@ from interviewer.base.phrases import Phrases, phrases
 from interviewer.base.text import translate
 from interviewer.interview.plan import Plan, Step
 from interviewer.questionnaire.expressions import truth
-from interviewer.questionnaire.schema import Question, Questionnaire, Repeat
+from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
 from interviewer.questionnaire.wording import Wording
 from interviewer.record.events import Event, Reopened, Stored
 from interviewer.record.state import State
@@ -19,9 +18,8 @@ from interviewer.record.state import State
 class Facts:
     """The answers as an expression sees them. It remembers what was read, to tell why a result is null."""
 
-    def __init__(self, state: State, trial: Mapping[str, Value] | None = None) -> None:
+    def __init__(self, state: State) -> None:
         self._state = state
-        self._trial = trial or {}
         self.read: set[str] = set()
 
     @property
@@ -34,8 +32,6 @@ class Facts:
 
     def value(self, key: str) -> Any:
         self.read.add(key)
-        if key in self._trial:
-            return self._trial[key]
         answer = self._state.answers.get(key)
         return answer.value if answer else self._state.computed.get(key)
 
@@ -46,6 +42,22 @@ class Facts:
     def skipped(self, key: str) -> bool:
         answer = self._state.answers.get(key)
         return answer is not None and answer.status == "not_applicable"
+
+
+class TrialFacts(Facts):
+    """The answers as they would be with one more value, and the computed values that would follow."""
+
+    def __init__(self, state: State, plan: Plan, key: str, value: Value) -> None:
+        super().__init__(state)
+        self._plan = plan
+        self._values = {key: value}
+
+    def value(self, key: str) -> Any:
+        step = self._plan.by_key.get(key)
+        if key not in self._values and step and isinstance(step.item, Computed):
+            applies = all(truth(guard.evaluate(self, rounds)) for guard, rounds in step.guards)
+            self._values[key] = step.item.value.evaluate(self, step.rounds) if applies else None
+        return self._values[key] if key in self._values else super().value(key)
 
 
 class Session:
@@ -129,7 +141,7 @@ class Session:
     def objection(self, step: Step, value: Value) -> str | None:
         """The message of the first of the author's checks that this value fails."""
         for check in step.question.checks:
-            facts = Facts(self.state, {step.key: value})
+            facts = TrialFacts(self.state, self.plan, step.key, value)
             if truth(check.that.evaluate(facts, step.rounds)) is False:
                 return check.message.render(facts, step.rounds) if check.message else self.words.say("check_failed")
         return None

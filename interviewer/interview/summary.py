@@ -8,6 +8,7 @@ from interviewer.base.text import translate
 from interviewer.interview.plan import Step
 from interviewer.interview.session import Session
 from interviewer.questionnaire import template
+from interviewer.questionnaire.expressions import display
 from interviewer.questionnaire.schema import Computed, Repeat
 from interviewer.record.events import CONSENT_REFUSED
 from interviewer.record.views import Answer
@@ -47,11 +48,9 @@ def summarise(session: Session, *, for_staff: bool = True) -> str:
 
 def _steps(session: Session, for_staff: bool) -> Iterator[Step]:
     for step in session.plan.steps:
-        if (
-            step.item.show or for_staff
-            if isinstance(step.item, Computed)
-            else step.visible or (for_staff and step.has_result)
-        ):
+        computed = isinstance(step.item, Computed)
+        public = step.item.show if isinstance(step.item, Computed) else step.visible
+        if public or (for_staff and (computed or step.has_result)):
             yield step
 
 
@@ -66,11 +65,7 @@ def _text(session: Session, step: Step) -> str:
     if not isinstance(step.item, Computed):
         return session.shown_answer(step)
     value = session.state.computed.get(step.key)
-    if isinstance(value, bool):
-        return session.words.say("yes" if value else "no")
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+    return "" if value is None else display(value, session.state.language, step.item.value.term.kind)
 
 
 def _default(session: Session, for_staff: bool) -> str:
@@ -134,6 +129,7 @@ def _variables(session: Session, for_staff: bool) -> dict[str, Any]:
         "computed": computed,
         "flags": [flag.model_dump() for flag in session.state.raised()] if for_staff else [],
         "missing": [session.label(step) for step in _steps(session, for_staff) if _is_missing(session, step)],
+        "unstored": list(_unstored(session)),
         "title": translate(session.questionnaire.titles, session.state.language),
         **top,
     }

@@ -12,14 +12,16 @@ from interviewer.questionnaire.schema import Questionnaire, Repeat
 from interviewer.understanding.reading import Topic, subject_of
 from interviewer.understanding.utterance import Utterance, terms
 
-NEAR = 10
+CONSIDERED = 10
 """How many of the latest answers, and of the coming questions, are always considered."""
+
+_NEAR = 4
 
 _RARE = 3
 """A word leads to questions farther away where at most this many use it."""
 
 
-def topic(session: Session, step: Step) -> Topic:
+def topic(session: Session, step: Step, *, near: bool = False) -> Topic:
     question, answer = step.question, session.state.answers.get(step.key)
     opens_round = step.repeat and isinstance(repeat := step.repeat.item, Repeat) and repeat.items[0] is question
     return Topic(
@@ -30,6 +32,7 @@ def topic(session: Session, step: Step) -> Topic:
         label=translate(question.label or "", session.state.language),
         settled=answer is not None,
         value=answer.value if answer else None,
+        near=near,
         listing=bool(opens_round) and answer is None,
     )
 
@@ -37,23 +40,17 @@ def topic(session: Session, step: Step) -> Topic:
 def around(session: Session, asked: Step | None, reply: Utterance) -> list[Topic]:
     """The latest answers first, then the coming questions, then any others that the reply's words lead to."""
     state, plan = session.state, session.plan
-    latest = (plan.by_key.get(key) for key in islice(reversed(state.heard), NEAR))
-    coming = plan.steps[session.cursor : session.cursor + 3 * NEAR]
+    latest = [plan.by_key[key] for key in islice(reversed(state.heard), CONSIDERED) if key in plan.by_key]
+    ahead = plan.steps[session.cursor : session.cursor + 3 * CONSIDERED]
+    coming = [step for step in ahead if step.visible and step is not asked and step.key not in state.answers]
     index = _index(session.questionnaire, state.language)
     names = [name for term in sorted(terms(reply.tokens, reply.words)) for name in index.get(term, ())]
-    steps = (
-        *latest,
-        *islice((step for step in coming if step.visible and step.key not in state.answers), NEAR),
-        *islice((step for name in names for step in reversed(plan.by_name.get(name, [])[-_RARE:])), NEAR),
-    )
+    named = (step for name in names for step in reversed(plan.by_name.get(name, [])[-_RARE:]))
+    near = {*latest[:_NEAR], *coming[:_NEAR]}
     return [
-        topic(session, step)
-        for step in dict.fromkeys(steps)
-        if step
-        and step is not asked
-        and step.visible
-        and step.key not in state.skipped
-        and _may_follow(session, step, asked)
+        topic(session, step, near=step in near)
+        for step in dict.fromkeys((*latest, *coming[:CONSIDERED], *islice(named, CONSIDERED)))
+        if step is not asked and step.visible and step.key not in state.skipped and _may_follow(session, step, asked)
     ]
 
 

@@ -17,7 +17,7 @@ from jinja2.visitor import NodeTransformer
 from interviewer.base.errors import InterviewerError
 from interviewer.questionnaire.problems import did_you_mean
 
-VARIABLES = ("answers", "computed", "flags", "missing", "title")
+VARIABLES = ("answers", "computed", "flags", "missing", "unstored", "title")
 MAX_LENGTH = 200_000
 MAX_OUTPUT = 5_000_000
 MAX_STEPS = 500_000

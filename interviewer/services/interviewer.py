@@ -1,7 +1,8 @@
 """The public way to run interviews."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,13 +12,13 @@ from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from interviewer.base import settings
-from interviewer.interview.embedded import EmbeddedState, Input, InThread, Output
+from interviewer.interview.embedded import EmbeddedNodes, EmbeddedState, Input, InThread, Output
 from interviewer.interview.graph import wire
 from interviewer.interview.narrative import narrate
-from interviewer.interview.nodes import Nodes
 from interviewer.interview.outcome import Evaluate
 from interviewer.models.connect import connect
 from interviewer.models.door import Model
+from interviewer.models.server import running_ollama
 from interviewer.questionnaire.loader import QuestionnaireSource, load_questionnaire
 from interviewer.record.views import Result, Turn
 from interviewer.services.engine import Engine
@@ -29,6 +30,14 @@ if TYPE_CHECKING:
 def chosen_model(model: "str | BaseChatModel | None") -> Model | None:
     """`INTERVIEWER_MODEL` decides what "auto" means, where it is set."""
     return connect(settings.model() if isinstance(model, str) and model == "auto" else model)
+
+
+@contextmanager
+def local_model(name: str | None) -> Iterator[Model | None]:
+    """The model for a command, with an installed Ollama started for the while where none is running."""
+    name = name or settings.model()
+    with nullcontext() if name.strip().lower() == "none" else running_ollama():
+        yield connect(name)
 
 
 class Interviewer:
@@ -89,9 +98,11 @@ def build_graph(
     checkpointer: BaseCheckpointSaver[Any] | bool | None = None,
     confidence: float | None = None,
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
-    """The five nodes, compiled. Alone it runs on `checkpointer` or a new `MemorySaver`; as a subgraph, on its host's."""
+    """The five nodes, compiled. It runs on `checkpointer` or a new `MemorySaver`, and as a subgraph on its host's."""
     door = chosen_model(model)
     sessions = InThread(load_questionnaire(questionnaire), door.name if door else None)
-    nodes = Nodes(sessions, door, settings.confidence(confidence), evaluate, lambda session: narrate(session, door))
+    nodes = EmbeddedNodes(
+        sessions, door, settings.confidence(confidence), evaluate, lambda session: narrate(session, door)
+    )
     graph = wire(StateGraph(EmbeddedState, input_schema=Input, output_schema=Output), nodes)
     return graph.compile(checkpointer=MemorySaver() if checkpointer is None else checkpointer, name="interviewer")

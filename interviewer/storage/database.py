@@ -112,7 +112,7 @@ class Database:
         revision = str(connection.scalar(sa.text("SELECT version_num FROM alembic_version"))) if known else ""
         if revision > REVISION and "interviews" in tables:
             raise StorageError(
-                f"The database {self.name} was written by a newer version of interviewer. Upgrade interviewer to open it."
+                f"The database {self.name} was written by a newer version of interviewer. Upgrade to open it."
             )
         if not revision or "interviews" not in tables:
             raise StorageError(f"The database {self.name} belongs to another program. Choose another file.")

@@ -93,7 +93,7 @@ def _evidence(
         counts = terms(nouns, words)
         matched = counts & subject.terms
         exact = any(not term.startswith("#") for term in matched)
-        return STRONG + exact + score / 4 if matched else -1.0
+        return STRONG + exact + score / 4 if matched else -1.0 if subject.specific else 0
     if name in _TIMED:
         said = _time_direction(reply, span, before, after, spots)
         return score + _agreement(said, subject.time_direction, before, subject, reply)
@@ -129,13 +129,15 @@ def _agreement(
         return STRONG
     # "When do you leave the hotel?" is about an end, and "I leave on Monday" answers it.
     cues = [t for t in before if _nearest(reply, "time", [t]) == said and t.word not in reply.words.words["function"]]
-    return 0 if any(stem(cue.word, reply.words) in subject.terms for cue in cues) else -STRONG
+    if any(stem(cue.word, reply.words) in subject.terms for cue in cues):
+        return 0
+    return -1 if any(reply.words.pattern("leaving").fullmatch(cue.word) for cue in cues) else -STRONG
 
 
 def _place_evidence(reply: Utterance, subject: Subject, span: Span, before: list[Token]) -> float:
     table = reply.words.words
     lead = [token for token in before if token.word not in table["articles"]]
-    located = bool(lead) and lead[-1].word in table["place_markers"]
+    located = bool(before) and before[-1].word in table["place_markers"]
     own = len(terms(reply.within(span), reply.words) & subject.specific - {"#place"})
     titled = reply.within(span)[0].word in table["titles"]
     if not subject.place:
@@ -146,4 +148,4 @@ def _place_evidence(reply: Utterance, subject: Subject, span: Span, before: list
     said = None if editing and not located else _nearest(reply, "place", lead)
     if said and subject.place_direction:
         return STRONG if said == subject.place_direction else -STRONG
-    return 2 if located or said or "," in reply.typed(span) else 0
+    return 2 if located or "," in reply.typed(span) else 0.5 if said else 0

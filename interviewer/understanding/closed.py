@@ -6,7 +6,7 @@ from interviewer.answers.base import Context, Value
 from interviewer.answers.choice import Choice, MultiChoice
 from interviewer.base.text import fold
 from interviewer.understanding.claims import Claim
-from interviewer.understanding.doubts import is_doubtful
+from interviewer.understanding.doubts import about_someone_else, is_doubtful
 from interviewer.understanding.elsewhere import statement
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.moves import move_in
@@ -16,6 +16,9 @@ from interviewer.understanding.utterance import Span, Utterance, terms
 
 MOST_OPTIONS = 12
 """How many options the model chooses among."""
+
+_UNRELATED, _RELATED = 0.005, 0.1
+"""Bounds on the relevance of an indirect answer, which by its nature seems less on the topic than a direct one."""
 
 
 def parsed_value(reply: Utterance, routes: Routes, judge: Judge) -> Finding | None:
@@ -37,8 +40,6 @@ def parsed_value(reply: Utterance, routes: Routes, judge: Judge) -> Finding | No
     finding = Finding(topic.key, mention.value)
     undisputed = not tied and all(other.evidence < 0 for other in rivals) and claim.span not in routes.contested
     doubtful = not undisputed or is_doubtful(reply, claim, routes.values)
-    if isinstance(topic.answer, MultiChoice):
-        return replace(finding, sure=not doubtful and not _unread_items(reply, claim, routes))
     if not claim.foreign:
         return replace(finding, sure=not doubtful)
     if claim.evidence >= 1 and not doubtful and claim.foreign == 1:
@@ -67,19 +68,6 @@ def _denied_elsewhere(reply: Utterance, claim: Claim) -> bool:
     return False
 
 
-def _unread_items(reply: Utterance, claim: Claim, routes: Routes) -> bool:
-    """Whether a list may hold something that matched no option."""
-    answer = claim.topic.answer
-    assert isinstance(answer, MultiChoice)
-    chosen = [option for option in answer.options if option.value in claim.mention.value or len(answer.options) <= 50]
-    labels = " ".join(
-        (*(answer.show([o.value], reply.words.code) for o in chosen), *(s for o in chosen for s in o.synonyms))
-    )
-    known = terms(Utterance(labels, reply.words).tokens, reply.words) | claim.topic.subject(reply.words).terms
-    rest = reply.content(without=(other.span for other in routes.others))
-    return any(terms([token], reply.words).isdisjoint(known) for token in rest)
-
-
 def yes_or_no(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, context: Context) -> Finding | None:
     said = topic.answer.find(reply.text, context)
     explicit = said[0].value if len({mention.value for mention in said}) == 1 else None
@@ -90,7 +78,11 @@ def yes_or_no(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, cont
         hedged = said[0].doubtful or reply.has("hedge") or (bool(rest) and reply.asks(reply.sentences()[-1]))
         if not hedged and agrees and (explicit or not _affirms_subject(reply, topic)):
             return Finding(topic.key, explicit, sure=True)
-    elif reply.only_asks() or any(move_in(Utterance(reply.typed(s), reply.words)) for s in reply.sentences()[-1:]):
+    elif (
+        reply.only_asks()
+        or any(move_in(Utterance(reply.typed(s), reply.words)) for s in reply.sentences()[-1:])
+        or reply.has("undecided")
+    ):
         return None
     read = judge.means_yes(topic.ask, reply.text)
     if read is None:
@@ -104,7 +96,13 @@ def yes_or_no(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, cont
         return Finding(topic.key, explicit, sure=sure, by_model=sure, confidence=verdict.confidence if sure else None)
     if neither > 0.5:
         return None
-    sure = judge.trusts(verdict.confidence) and neither < 0.15 and not said and not routes.others
+    sure = judge.trusts(verdict.confidence) and neither < 0.15 and not (said or routes.others or reply.has("hedge"))
+    if sure := sure and not about_someone_else(reply, reply.whole, topic.subject(reply.words)):
+        # Any remark leans to yes or to no, so it must also be about the question.
+        on_topic = judge.relevant(topic.ask, reply.text)
+        if on_topic and on_topic.yes < _UNRELATED:
+            return None
+        sure = on_topic is not None and on_topic.yes >= _RELATED
     return Finding(topic.key, value, sure=sure, by_model=True, confidence=verdict.confidence)
 
 
@@ -132,6 +130,8 @@ def implied_option(reply: Utterance, topic: Topic, judge: Judge, context: Contex
     verdict = judge.relevant(topic.ask, reply.text) if labels else None
     if verdict and verdict.yes < 0.5:
         return None
+    if verdict and len(labels) == 1:
+        return Finding(topic.key, value_of(*labels.values()))
     picked = judge.pick(topic.ask, reply.text, list(labels)) if verdict else None
     for label, value in labels.items():
         if picked and fold(picked.text).strip(" .\"'") == fold(label).strip(" .\"'"):

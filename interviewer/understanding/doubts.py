@@ -17,14 +17,16 @@ def is_doubtful(reply: Utterance, claim: Claim, values: list[Span]) -> bool:
         or reply.asks(sentence)
         or reply.negated(outside)
         or bool(reply.words.pattern("hedge").search(around))
-        or about_someone_else(reply, sentence, subject)
+        or about_someone_else(reply, sentence, subject, claim.span)
         or (claim.foreign > 0 and bool(subject.specific) and not subject.past and _is_past(reply, around))
     )
 
 
-def about_someone_else(reply: Utterance, span: Span, subject: Subject) -> bool:
+def about_someone_else(reply: Utterance, span: Span, subject: Subject, value: Span | None = None) -> bool:
     relatives = reply.words.words["relatives"]
-    named = (token.word.removesuffix("s") for token in reply.within(span))
+    named = (
+        token.word.removesuffix("s") for token in reply.within(span) if not (value and token in reply.within(value))
+    )
     return any(word in relatives and stem(word, reply.words) not in subject.terms for word in named)
 
 

@@ -17,7 +17,7 @@ def findings(reply: Utterance, routes: Routes, cues: Cues) -> list[Finding]:
     found = []
     for claim in routes.others:
         topic, mention = claim.topic, claim.mention
-        if about_someone_else(reply, reply.clause(claim.span), topic.subject(reply.words)):
+        if about_someone_else(reply, reply.clause(claim.span), topic.subject(reply.words), claim.span):
             continue
         value = _amended(reply, claim) if topic.settled else mention.value
         sure = (
@@ -81,7 +81,9 @@ def statement(reply: Utterance, topic: Topic, shared: frozenset[str] = frozenset
     for clause in reply.clauses():
         tokens = reply.within(clause)
         echoed = terms(tokens, reply.words) & own
-        if not echoed - shared or (2 * len(echoed) < len(own) and not (named and named <= echoed)):
+        if not echoed - shared or (named and not named & echoed):
+            continue
+        if 2 * len(echoed) < len(own) and not (named and named <= echoed):
             continue
         hedged = reply.has("hedge", Span(tokens[0].end, clause.end)) or reply.asks(reply.sentence(clause))
         if hedged or about_someone_else(reply, clause, subject):

@@ -40,7 +40,7 @@ class Judge:
 
     def trusts(self, confidence: float | None) -> bool:
         """Whether a typed value that the model read may be stored without a confirmation."""
-        return confidence is not None and confidence >= self.threshold
+        return confidence is not None and self.threshold <= confidence and self.threshold < 1
 
     def affirms(self, verdict: Verdict | None) -> bool:
         return verdict is not None and verdict.yes > 0.5 and self.trusts(verdict.confidence)
@@ -55,7 +55,7 @@ class Judge:
         return self._yes_or_no(task, ask, excerpt(reply, criterion), point or criterion)
 
     def mentions(self, ask: str, passage: str, criterion: str) -> Verdict | None:
-        return self._yes_or_no(prompts.COVERS, ask, passage, prompts.described(criterion, or_else=True))
+        return self._yes_or_no(prompts.MENTIONS, ask, passage, prompts.described(criterion, or_else=True))
 
     def supports(self, facts: str, sentence: str) -> Verdict | None:
         return self._yes_or_no(prompts.SUPPORTS, facts, sentence)

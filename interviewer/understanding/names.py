@@ -1,6 +1,7 @@
 """Stretches of a reply that may be a short text answer, such as a name or a place."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from interviewer.understanding.reading import Subject
 from interviewer.understanding.utterance import Span, Token, Utterance, is_plain, terms
@@ -22,12 +23,27 @@ def proper_names(reply: Utterance, taken: Sequence[Span]) -> list[Span]:
         elif (
             _is_capitalised(reply, token, bool(run))
             or token.word[0].isdigit()
-            or (run and token.word in table["connectors"])
+            or (run and (token.word in table["connectors"] or _is_hyphenated(reply, token)))
         ):
             run.append(token)
         elif run:
             runs.append([])
     return [span for run in runs if (span := _trimmed(reply, run))]
+
+
+def unmarked_places(reply: Utterance, taken: Sequence[Span]) -> list[Span]:
+    """Places typed without capitals, known by the word before them: "from long beach"."""
+    spans = []
+    for marker in reply.tokens:
+        if marker.word in reply.words.words["place_markers"]:
+            following = reply.after(Span(marker.start, marker.end))
+            run = list(
+                takewhile(lambda token: token.word.isalpha() and not is_plain(token.word, reply.words), following)
+            )
+            span = Span(run[0].start, run[-1].end) if 0 < len(run) <= 3 else None
+            if span and not any(map(span.overlaps, taken)):
+                spans.append(span)
+    return spans
 
 
 def remainder(reply: Utterance, subject: Subject) -> tuple[Span, bool] | None:
@@ -37,9 +53,11 @@ def remainder(reply: Utterance, subject: Subject) -> tuple[Span, bool] | None:
         tokens.pop()
     first = 0
     for index, token in enumerate(tokens[:-1]):
+        if index and reply.typed(token).istitle() and token.word not in table["speaker"]:
+            break
         if token.word in table["linkers"] or (token.word in table["fillers"] and index == first):
             first = index + 1
-        elif (not is_plain(token.word, reply.words) and terms([token], reply.words).isdisjoint(subject.terms)) or (index and reply.typed(token)[0].isupper() and token.word not in table["speaker"]):
+        elif not is_plain(token.word, reply.words) and terms([token], reply.words).isdisjoint(subject.terms):
             break
     if not tokens or len(tokens) - first > MOST_WORDS:
         return None
@@ -56,7 +74,15 @@ def _is_capitalised(reply: Utterance, token: Token, inside: bool) -> bool:
     # Any word may open a sentence with a capital. "Will Smith" keeps its first word, and "From Leeds" does not.
     if token.word in reply.words.words["linkers"] | reply.words.words["fillers"]:
         return False
-    return not is_plain(token.word, reply.words) or not _precedes_lower_case(reply, token)
+    if not _precedes_lower_case(reply, token):
+        return True
+    following = reply.after(Span(token.start, token.end))
+    commands = bool(following) and following[0].word in reply.words.words["objects"]
+    return not (commands or is_plain(token.word, reply.words) or reply.words.pattern("rethink").match(token.word))
+
+
+def _is_hyphenated(reply: Utterance, token: Token) -> bool:
+    return token.start > 1 and reply.text[token.start - 1] == "-" and reply.text[token.start - 2].isalnum()
 
 
 def _precedes_lower_case(reply: Utterance, token: Token) -> bool:
@@ -67,7 +93,7 @@ def _precedes_lower_case(reply: Utterance, token: Token) -> bool:
 def _continues(reply: Utterance, last: Token, token: Token) -> bool:
     gap = reply.text[last.end : token.start]
     one_sentence = reply.sentence(Span(last.start, last.end)).end > token.start
-    if last.word in reply.words.words["titles"] or len(last.word) == 1:
+    if last.word in reply.words.words["titles"] | reply.words.words["shortened"] or len(last.word) == 1:
         gap = gap.removeprefix(".")
     return one_sentence and gap.strip(" ") in _JOINING
 
@@ -77,13 +103,18 @@ def _trimmed(reply: Utterance, run: list[Token]) -> Span | None:
         run = run[:-1]
     while run and run[0].word in reply.words.words["connectors"] and reply.typed(run[0]).islower():
         run = run[1:]
-    return Span(run[0].start, _end(reply, run[-1])) if run else None
+    small = reply.words.words["function"] | reply.words.words["negations"]
+    if all(token.word in small and reply.typed(token).istitle() for token in run):
+        return None
+    return Span(run[0].start, _end(reply, run[-1]))
 
 
 def _ends_a_name(reply: Utterance, run: list[Token]) -> bool:
     """A number ends a name ("Flat 3") where nothing is counted by it."""
     last = run[-1]
     following = reply.after(Span(last.start, last.end))
+    if len(run) > 1 and _is_hyphenated(reply, last):
+        return any(reply.typed(token)[0].isupper() for token in run)
     return len(run) > 1 and last.word[0].isdigit() and reply.typed(run[-2])[0].isupper() and not following
 
 

@@ -9,10 +9,11 @@ from interviewer.models.door import Model, estimate_tokens
 from interviewer.understanding import prompts
 from interviewer.understanding.excerpts import GAP, excerpt
 from interviewer.understanding.judge import Judge
-from interviewer.understanding.utterance import Span, Token, Utterance, is_plain, stem
+from interviewer.understanding.utterance import Span, Token, Utterance, is_plain, stem, terms
 
 _MOST_TOKENS = 900
 _WRITTEN_TOKENS = 110
+_SHORT = 6
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def grounds(sentence: Utterance, facts: Sequence[Fact]) -> list[Fact]:
 
 def _denied(text: Utterance, token: Token) -> bool:
     before = text.before(Span(token.start, token.end))
-    return text.negated(before) or any(stem(t.word, text.words) == stem("deny", text.words) for t in before)
+    return text.negated(before) or any(earlier.word in text.words.words["denying"] for earlier in before)
 
 
 def _polarities(fact: Fact, text: Utterance, root: str) -> set[bool]:
@@ -77,11 +78,14 @@ def _polarities(fact: Fact, text: Utterance, root: str) -> set[bool]:
 
 
 def _is_used_whole(fact: Fact, sentence: Utterance) -> bool:
-    """A sentence that takes a fact's label must take its value too, and not another fact's."""
+    """A label must come with its own value, and a number or a date with its own label."""
     if fact.polarity is not None:
         return True
-    value = {stem(token.word, sentence.words) for token in Utterance(fact.value or "", sentence.words).tokens}
-    return any(stem(token.word, sentence.words) in value for token in sentence.content())
+    words = sentence.words
+    label, value = (terms(Utterance(text, words).tokens, words) for text in (fact.label, fact.value or ""))
+    taken = terms(sentence.content(), words) & value
+    needs_label = len(value) <= _SHORT and any(map(str.isdigit, taken))
+    return bool(taken) and not (needs_label and terms(sentence.tokens, words).isdisjoint(label))
 
 
 def _line(fact: Fact, about: str, most: int) -> str:

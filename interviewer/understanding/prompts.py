@@ -37,11 +37,12 @@ class Task:
         return (*examples(), ("user", self.wording(ask, reply, point)))
 
 
-RELEVANT = Task("Q: {ask}\nA: {reply}\nIs A on the topic of Q?")
-MEANS_YES = Task("Q: {ask}\nA: {reply}\nDoes A mean yes or no?")
-COVERS = Task("Q: {ask}\nA: {reply}\nDoes A {point}?")
-CORRECT = Task("Q: {ask}\nCorrect answer: {point}\nStudent: {reply}\nIs the student correct?")
-SUPPORTS = Task("Record: {ask}\nClaim: {reply}\nIs the claim true?")
+RELEVANT = Task("Q: {ask}\nA: {reply}\nIs A on the topic of Q?", even=0.595, slope=4)
+MEANS_YES = Task("Q: {ask}\nA: {reply}\nDoes A mean yes or no?", even=0.56, slope=0.9)
+COVERS = Task("Q: {ask}\nStudent: {reply}\nDid the student {point}?", even=0.54, slope=2)
+MENTIONS = Task("Q: {ask}\nA: {reply}\nDoes A {point}?")
+CORRECT = Task("Q: {ask}\nCorrect answer: {point}\nStudent: {reply}\nIs the student correct?", even=0.53, slope=2)
+SUPPORTS = Task("Record: {ask}\nClaim: {reply}\nIs the claim true?", even=0.35)
 QUOTE = Task("Q: {ask}\nA: {reply}\nCopy the answer.")
 PICK = Task("Q: {ask}\nA: {reply}\nWhich fits: {point}?")
 
@@ -51,9 +52,9 @@ _EXAMPLES = (
     (QUOTE, "Which school is it?", "I need to pay first.", "", NOTHING),
     (QUOTE, "Who is your lawyer?", "I saw Ms Ito in Leeds.", "", "Ms Ito"),
     (PICK, "How do you get here?", "On my own two feet.", "Car | Walk | Bus | none", "Walk"),
-    (COVERS, "Tell me about the rash.", "It is on my left arm.", "say when it began", "No"),
-    (COVERS, "Tell me about the rash.", "It is on my left arm.", "say where it is", "Yes"),
-    (COVERS, "How are you?", "My ear hurts.", "mention a fall or a blow to the head", "No"),
+    (MENTIONS, "Tell me about the rash.", "It is on my left arm.", "say when it began", "No"),
+    (MENTIONS, "Tell me about the rash.", "It is on my left arm.", "say where it is", "Yes"),
+    (MENTIONS, "How are you?", "My ear hurts.", "mention a fall or a blow to the head", "No"),
     (RELEVANT, "What do you like about your town?", "Please reset my password.", "", "No"),
     (RELEVANT, "Why does bread rise?", "Because of the gas in it.", "", "Yes"),
     (RELEVANT, "Why does bread rise?", "I love jazz, it is so relaxing.", "", "No"),

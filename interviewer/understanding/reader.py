@@ -8,11 +8,12 @@ from interviewer.answers.choice import Choice, MultiChoice
 from interviewer.answers.open import Open
 from interviewer.answers.yes_no import YesNo
 from interviewer.understanding import closed, elsewhere
+from interviewer.understanding.claims import Claim
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.reading import Finding, Reading, Topic
 from interviewer.understanding.routing import Cues, Routes, is_free_text, route
 from interviewer.understanding.short_text import listed_items, short_text
-from interviewer.understanding.utterance import Span, Utterance, terms
+from interviewer.understanding.utterance import Span, Token, Utterance, terms
 
 LONGEST_ROUTED = 2000
 """A longer reply is a story. It is not searched for answers to other questions."""
@@ -28,7 +29,11 @@ def read(
     For an open question, `answer` only says that the reply is not about another question. Grading comes after.
     """
     kind = asked.answer if asked else None
-    if asked and isinstance(kind, Open) and (kind.accept == "any" or len(reply.text) > LONGEST_ROUTED):
+    anything = isinstance(kind, Open) and kind.accept == "any"
+    if reply.has("steering") and not anything:
+        # Orders to the interviewer answer nothing, and a weak model may obey them.
+        return Reading(why="off_topic")
+    if asked and isinstance(kind, Open) and (anything or len(reply.text) > LONGEST_ROUTED):
         return Reading(Finding(asked.key, reply.text))
     if asked and asked.listing and is_free_text(asked) and (items := listed_items(reply, asked)):
         return Reading(Finding(asked.key, items[0]), further=list(items[1:]))
@@ -37,35 +42,50 @@ def read(
         return Reading(Finding(asked.key, own[0].value, sure=True), unread=False)
     topics = () if _is_simple(reply, own) or len(reply.text) > LONGEST_ROUTED else around()
     routes = route(reply, asked, [] if isinstance(kind, YesNo) else own, topics, context, judge)
-    cues = Cues.of(reply, reviewing=asked is None)
+    cues = Cues.of(reply, asked)
     stated = elsewhere.statements(reply, asked, topics, cues, context)
     reading = Reading(others=[*elsewhere.findings(reply, routes, cues), *(finding for finding, _ in stated)])
     if asked is None:
         return reading
-    about = asked.subject(reply.words).terms
-    about = about.union(*(t.subject(reply.words).terms for t in topics if any(f.key == t.key for f in reading.others)))
-    claimed = [claim.span for claim in (*routes.own, *routes.others)]
-    left = [token for token in reply.content(without=claimed) if terms([token], reply.words).isdisjoint(about)]
-    settled = {topic.key for topic in topics if topic.settled}
-    corrects = cues.rethink and any(finding.key in settled for finding in reading.others)
-    elsewhere_only = len(left) <= 1 + corrects and (
-        corrects or bool(stated) or any(claim.evidence >= 2 for claim in routes.others)
-    )
+    left = _unexplained(reply, [asked, *(t for t in topics if any(f.key == t.key for f in reading.others))], routes)
+    reopened = {topic.key for topic in topics if cues.reopen(topic)}
+    corrects = any(finding.key in reopened for finding in reading.others)
+    pointed = corrects or bool(stated) or any(claim.evidence >= 2 for claim in routes.others)
+    spare = corrects + (not isinstance(kind, Choice) and not is_free_text(asked))
+    only_elsewhere = bool(reading.others) and pointed and len(left) <= spare
     if isinstance(kind, Open):
-        reading.answer = None if reading.others and elsewhere_only else Finding(asked.key, reply.text)
-    elif asked.listing and isinstance(kind, Choice) and len({claim.mention.value for claim in routes.own}) > 1:
-        first, *reading.further = dict.fromkeys(c.mention.value for c in sorted(routes.own, key=lambda c: c.span))
-        reading.answer = Finding(asked.key, first)
-    elif routes.own or (own and isinstance(kind, YesNo) and not corrects) or not (reading.others and elsewhere_only):
-        reading.answer = _typed(reply, asked, routes, judge, context)
-        if corrects and reading.answer and isinstance(kind, YesNo):
-            reading.answer = replace(reading.answer, sure=False)
-        quoted = Utterance(str(reading.answer.value), reply.words).plain.split() if reading.answer else []
+        reading.answer = None if only_elsewhere else Finding(asked.key, reply.text)
+    elif asked.listing and isinstance(kind, Choice) and len(items := _values(routes)) > 1:
+        reading.answer, reading.further = Finding(asked.key, items[0]), list(items[1:])
+    elif routes.own or (own and isinstance(kind, YesNo) and not corrects) or not only_elsewhere:
+        reading.answer = answer = _typed(reply, asked, routes, judge, context)
+        if answer and isinstance(kind, YesNo) and corrects:
+            reading.answer = replace(answer, sure=False)
+        if answer and isinstance(kind, Choice) and not routes.own:
+            # The words that imply the option are not also some other question's name.
+            guesses = {claim.topic.key for claim in routes.others if _is_guess(claim)}
+            reading.others = [finding for finding in reading.others if finding.key not in guesses]
+        quoted = Utterance(str(answer.value), reply.words).plain.split() if answer else []
         reading.unread = any(token.word not in quoted for token in left)
         reading.aside = len(left) >= _ASIDE_WORDS and bool(own or routes.own) and len(reply.clauses()) > 1
     if reading.answer is None and reply.tokens and reply.only_asks():
         reading.why = "side_question"
     return reading
+
+
+def _unexplained(reply: Utterance, topics: list[Topic], routes: Routes) -> list[Token]:
+    """The words that are neither a value nor an echo of these questions."""
+    about = frozenset[str]().union(*(topic.subject(reply.words).terms for topic in topics))
+    claimed = [claim.span for claim in (*routes.own, *(other for other in routes.others if not _is_guess(other)))]
+    return [token for token in reply.content(without=claimed) if terms([token], reply.words).isdisjoint(about)]
+
+
+def _is_guess(claim: Claim) -> bool:
+    return is_free_text(claim.topic) and not claim.topic.settled and claim.evidence < 1
+
+
+def _values(routes: Routes) -> list[str]:
+    return list(dict.fromkeys(claim.mention.value for claim in sorted(routes.own, key=lambda claim: claim.span)))
 
 
 def is_option(reply: Utterance, asked: Topic, context: Context) -> bool:

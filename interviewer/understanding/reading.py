@@ -35,6 +35,8 @@ class Topic:
     settled: bool = False
     """It was asked before, so a value for it is a correction."""
     value: Value = None
+    near: bool = False
+    """It was just asked or is about to be, so a value may be for it even where no word points to it."""
     listing: bool = False
     """It opens a round of a repeat, so a reply may list several values."""
 
@@ -78,7 +80,7 @@ def subject_of(name: str, label: str, ask: str, words: Phrases) -> Subject:
     worded = [token for part in parts[1:] for token in part.tokens if not is_plain(token.word, words)]
     return Subject(
         terms=about,
-        specific=terms(worded, words),
+        specific=terms(worded, words) | {term for term in about if term.startswith("#")},
         past=parts[2].has("past") or not about.isdisjoint({"#birth"}),
         place="#place" in about or "#place" in terms(parts[0].tokens, words),
         place_direction=_direction(parts, "place", ("start", "end")),

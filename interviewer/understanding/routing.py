@@ -9,11 +9,14 @@ from interviewer.answers.text import Text
 from interviewer.answers.time import Time
 from interviewer.understanding.claims import STRONG, Claim, weigh
 from interviewer.understanding.judge import Judge
-from interviewer.understanding.names import proper_names, remainder
+from interviewer.understanding.names import proper_names, remainder, unmarked_places
 from interviewer.understanding.reading import Topic
 from interviewer.understanding.utterance import Span, Utterance, terms
 
 MOST_MENTIONS = 40
+
+_ANONYMOUS = ("integer", "number", "text", "date", "time")
+"""A value of these types does not show by itself which question it is for, as an option or a weight does."""
 
 
 @dataclass
@@ -36,10 +39,26 @@ class Cues:
     rethink: bool
     """ "Actually …": it may be."""
 
+    amend: bool
+    """ "I forgot …", "remove …": it may be about an earlier list."""
+    invited: bool
+    """The turn asked for anything at all, as the review does."""
+
     @classmethod
-    def of(cls, reply: Utterance, reviewing: bool) -> "Cues":
+    def of(cls, reply: Utterance, asked: Topic | None) -> "Cues":
         edit = reply.has("edit")
-        return cls(edit, reviewing or edit or any(map(reply.has, ("rethink", "forgot", "remove"))))
+        # To a yes-or-no question, an opening "no" is the answer and no second thought.
+        answers = asked is not None and asked.answer.name == "yes_no" and bool(reply.tokens) and reply.opens_with_no
+        rest = Span(reply.tokens[0].end, len(reply.text)) if answers else None
+        invited = asked is None or (
+            asked.answer.name == "open" and Utterance(asked.ask, reply.words).has("anything_else")
+        )
+        rethink = asked is None or edit or reply.has("rethink", rest)
+        return cls(edit, rethink, reply.has("forgot") or reply.has("remove"), invited)
+
+    def reopen(self, topic: Topic) -> bool:
+        """Whether the reply sounds like a correction of this answer."""
+        return topic.settled and (self.rethink or (self.amend and topic.answer.name == "multi_choice"))
 
 
 def is_free_text(topic: Topic) -> bool:
@@ -49,7 +68,7 @@ def is_free_text(topic: Topic) -> bool:
 def route(
     reply: Utterance, asked: Topic | None, own: list[Mention], around: Sequence[Topic], context: Context, judge: Judge
 ) -> Routes:
-    cues = Cues.of(reply, reviewing=asked is None)
+    cues = Cues.of(reply, asked)
     found = [(asked, mention) for mention in own[:MOST_MENTIONS]] if asked else []
     for topic in around:
         loose = cues.edit and topic.settled and topic.answer.name != "yes_no"
@@ -58,7 +77,7 @@ def route(
     texts = [topic for topic in (asked, *around) if topic and is_free_text(topic)]
     calendar = _calendar(reply, context) if texts else []
     if texts:
-        found += _names(reply, texts, found, calendar, cues)
+        found += _names(reply, texts, asked, found, calendar, cues)
     claims = weigh(reply, found)
     fitting = [claim for claim in claims if _fits(reply, claim, asked, cues, claims)]
     routes = Routes([], [], set(), [Span(m.start, m.end) for _, m in found], calendar)
@@ -73,14 +92,23 @@ def _calendar(reply: Utterance, context: Context) -> list[Span]:
 
 
 def _names(
-    reply: Utterance, topics: list[Topic], found: list[tuple[Topic, Mention]], calendar: list[Span], cues: Cues
+    reply: Utterance,
+    topics: list[Topic],
+    asked: Topic | None,
+    found: list[tuple[Topic, Mention]],
+    calendar: list[Span],
+    cues: Cues,
 ) -> list[tuple[Topic, Mention]]:
     kinds = ("date", "time", "email", "phone", "money", "quantity", "choice")
     typed = [
         Span(m.start, m.end) for t, m in found if t.answer.name in kinds and m.value is not None and not m.doubtful
     ]
     names = proper_names(reply, [*calendar, *typed])[:MOST_MENTIONS]
-    named = [(topic, span) for topic in topics for span in names]
+    named = [(topic, span) for topic in topics for span in names if topic is asked or not _may_be_any_word(reply, span)]
+    places = [topic for topic in topics if topic is not asked and topic.subject(reply.words).place]
+    if places and not (asked and asked.answer.name == "open" and not cues.rethink):
+        taken = [*calendar, *names, *(Span(mention.start, mention.end) for _, mention in found)]
+        named += [(topic, span) for span in unmarked_places(reply, taken)[:MOST_MENTIONS] for topic in places]
     if cues.rethink and not names:
         # "Actually my name is ana ruiz" has no capitals, but says which question it is about.
         for topic in topics:
@@ -92,6 +120,12 @@ def _names(
     return [(topic, Mention(span.start, span.end, reply.typed(span))) for topic, span in named]
 
 
+def _may_be_any_word(reply: Utterance, span: Span) -> bool:
+    """One word that opens a sentence has its capital whatever it is."""
+    tokens = reply.within(span)
+    return len(tokens) == 1 and reply.within(reply.sentence(span))[0] == tokens[0] and reply.typed(span).istitle()
+
+
 def _fits(reply: Utterance, claim: Claim, asked: Topic | None, cues: Cues, claims: list[Claim]) -> bool:
     topic, sentence = claim.topic, reply.sentence(claim.span)
     if claim.evidence <= -2:
@@ -101,25 +135,37 @@ def _fits(reply: Utterance, claim: Claim, asked: Topic | None, cues: Cues, claim
     if topic is asked:
         rivals = (other for other in claims if other.topic.settled and other.span.overlaps(claim.span))
         return not (cues.edit and claim.evidence < STRONG and any(other.topic is not asked for other in rivals))
-    if claim.mention.value is None and not (topic.settled and cues.rethink):
+    return _fits_correction(claim, asked, cues) if cues.reopen(topic) else _fits_unasked(reply, claim, asked, cues)
+
+
+def _is_story(asked: Topic | None, cues: Cues) -> bool:
+    """An open answer is full of dates, numbers and names that answer nothing else."""
+    return asked is not None and asked.answer.name == "open" and not cues.invited
+
+
+def _fits_correction(claim: Claim, asked: Topic | None, cues: Cues) -> bool:
+    if claim.evidence >= 1:
+        return True
+    if claim.topic.answer.name in _ANONYMOUS and not (claim.topic.near or cues.edit or cues.invited):
+        return False
+    return claim.foreign <= (1 if _is_story(asked, cues) or claim.evidence < 0 else 4)
+
+
+def _fits_unasked(reply: Utterance, claim: Claim, asked: Topic | None, cues: Cues) -> bool:
+    """With no sign of a correction, the value itself or the words around it must point to the question."""
+    topic, kind, story = claim.topic, claim.topic.answer.name, _is_story(asked, cues)
+    if claim.mention.value is None or claim.evidence < 0:
         return False
     if claim.evidence >= 1:
-        return not topic.settled or cues.rethink or claim.evidence >= STRONG or claim.foreign <= 1
-    bare = len(reply.within(claim.span)) == len(reply.tokens)
-    story = asked is not None and asked.answer.name == "open" and not _invites_anything(reply, asked)
-    if topic.settled and cues.rethink:
-        return claim.foreign <= (1 if story or claim.evidence < 0 else 4)
-    if claim.evidence < 0 or (bare and topic.answer.name in ("integer", "number", "text")):
+        return not topic.settled or claim.evidence >= STRONG or claim.foreign <= 1
+    if (kind in _ANONYMOUS or claim.mention.doubtful) and not (topic.near or cues.invited):
         return False
+    bare = len(reply.within(claim.span)) == len(reply.tokens)
     if topic.settled:
         return not story and not bare and claim.foreign <= 1
-    if topic.answer.name in ("integer", "number", "text"):
-        return not story and claim.foreign <= 2
+    if kind in ("integer", "number", "text"):
+        return not story and not bare and claim.foreign <= (2 if kind == "text" else 1)
     return not story or claim.foreign <= 3
-
-
-def _invites_anything(reply: Utterance, asked: Topic) -> bool:
-    return Utterance(asked.ask, reply.words).has("anything_else")
 
 
 def _assign(
@@ -130,7 +176,12 @@ def _assign(
             return claim.evidence + 1
         usable = claim.mention.value is not None and not claim.mention.doubtful
         restated = claim.topic.settled and _same(claim)
-        return claim.evidence + 0.4 * (claim.topic.settled == cues.rethink) + 0.2 * usable + 2 * restated
+        return (
+            claim.evidence
+            + 0.4 * (claim.topic.settled == (cues.rethink or cues.reopen(claim.topic)))
+            + 0.2 * usable
+            + 2 * restated
+        )
 
     def competes(one: Claim, other: Claim) -> bool:
         lists = "multi_choice" in (one.topic.answer.name, other.topic.answer.name)

@@ -15,6 +15,8 @@ from interviewer.understanding.routing import Routes
 from interviewer.understanding.utterance import Span, Utterance, terms
 
 _LONGEST = 300
+_WORTH_PROPOSING = 0.4
+"""Asked for an answer that is not there, a weak model copies something anyway, but less surely than this."""
 
 
 def short_text(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, context: Context) -> Finding | None:
@@ -36,26 +38,44 @@ def short_text(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, con
         for token in reply.content(without=(*elsewhere, *routes.calendar))
         if terms([token], reply.words).isdisjoint(subject.terms)
     ]
-    if not best and (reply.only_asks() or not unexplained or _names_something_else(reply, routes)):
+    if reply.only_asks() and not (best and reply.before(best.span)):
+        return None
+    if not best and (not unexplained or _names_something_else(reply, routes)):
         return None
     quoted = judge.quote(topic.ask, reply.text)
     span = _locate(reply, quoted.text) if quoted else None
     if quoted and span and not any(span.overlaps(other) for other in (*elsewhere, *routes.calendar)):
-        trusted = judge.trusts(quoted.confidence)
         if named := next((claim for claim in routes.own if claim.span.overlaps(span)), None):
-            agreed = named is best and clear and named.span.holds(span) and not _runs_on(reply, named.span, topic)
-            span, sure = named.span if named.span.holds(span) or clear else span, trusted and agreed
+            span, sure = _reconciled(reply, named, span)
+            sure = sure and named is best and clear
         else:
             whole = all(span.start <= token.start < span.end for token in unexplained)
             claim = Claim(topic, Mention(span.start, span.end), 0, 0)
-            sure = trusted and whole and not best and not is_doubtful(reply, claim, [span])
-            sure = sure and judge.affirms(judge.relevant(topic.ask, reply.text))
-        return Finding(topic.key, reply.typed(span), sure=sure, by_model=True, confidence=quoted.confidence)
+            sure = whole and not best and not is_doubtful(reply, claim, [span])
+        parroted = len(reply.within(span)) == len(reply.tokens) > 3 and not judge.trusts(quoted.confidence)
+        if named or not (parroted or (quoted.confidence or 1) < _WORTH_PROPOSING):
+            sure = sure and judge.trusts(quoted.confidence)
+            return Finding(topic.key, reply.typed(span), sure=sure, by_model=True, confidence=quoted.confidence)
     if best and (quoted is None or best.evidence >= 1 or not best.foreign):
-        return Finding(topic.key, best.mention.value)
+        runs_on = rest and rest[0].start == best.span.start and not elsewhere and _runs_on(reply, best.span, topic)
+        return Finding(topic.key, reply.typed(rest[0] if rest and runs_on else best.span))
     if rest and not elsewhere and quoted is None and not reply.negated(reply.tokens):
         return Finding(topic.key, reply.typed(rest[0]))
     return None
+
+
+def _reconciled(reply: Utterance, named: Claim, quoted: Span) -> tuple[Span, bool]:
+    """One value from a capitalised name and the model's quote of it, and whether the two agree."""
+    name, table = named.span, reply.words.words
+    if _runs_on(reply, name, named.topic) and quoted.end > name.end:
+        return Span(name.start, quoted.end), False
+    if not name.holds(quoted):
+        extra = [token for token in reply.within(quoted) if not name.start <= token.start < name.end]
+        return (name, True) if all(token.word in table["articles"] for token in extra) else (quoted, False)
+    skipped = [token for token in reply.within(Span(name.start, quoted.start)) if token.word not in table["titles"]]
+    if skipped and all(is_plain(token.word, reply.words) for token in skipped):
+        return Span(quoted.start, name.end), False
+    return name, not skipped
 
 
 def listed_items(reply: Utterance, topic: Topic) -> list[str]:
@@ -94,6 +114,7 @@ def _bare(reply: Utterance, topic: Topic, span: Span, routes: Routes, context: C
         or YesNo().find(reply.text, context)
         or reply.has("hedge") > titled
         or not reply.content(span)
+        or (len(tokens) > 1 and reply.typed(tokens[0]).istitle() and tokens[0].word in table["commands"])
         or tokens[0].word in table["negations"]
     )
     return Finding(topic.key, reply.typed(span), sure=not odd)
@@ -106,7 +127,12 @@ def _is_introduced(reply: Utterance, claim: Claim) -> bool:
     if reply.typed(reply.sentence(claim.span)).rstrip().endswith("?") and claim.evidence < 2:
         return False
     table = reply.words.words
-    return first.start == claim.span.start or first.word in table["function"] | table["fillers"] or subject.place
+    if first.start == claim.span.start:
+        return first.word not in table["commands"]
+    if not reply.text[first.end : claim.span.start].strip() and first.word not in table["speaker"]:
+        # "From Leeds" is Leeds, but "Just Eat" and "At Home" may be names.
+        return (subject.place and first.word in table["linkers"]) or "'" in fold(reply.typed(first))
+    return first.word in table["function"] | table["fillers"] or subject.place
 
 
 def _runs_on(reply: Utterance, span: Span, topic: Topic) -> bool:

@@ -125,7 +125,7 @@ class Utterance:
 
     @cached_property
     def _sentence_ends(self) -> list[int]:
-        titles = self.words.words["titles"]
+        titles = self.words.words["titles"] | self.words.words["shortened"]
         ends = [
             match.end()
             for match in _SENTENCE_END.finditer(self.text)

@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: help run test lint format test-full constraints
+
+help:  ## List these targets
+	@grep -E '^[a-z-]+:.*##' Makefile | sed -E 's/:.*## /\t/' | expand -t 14
+
+run: .venv/installed  ## Set everything up and serve the form. MODEL=name picks the model, ARGS go to `serve`
+	@$(BIN)/interviewer setup --yes $(if $(MODEL),--model "$(MODEL)"); \
+	case $$? in \
+	0) exec $(BIN)/interviewer serve $(if $(MODEL),--model "$(MODEL)") $(ARGS) ;; \
+	130) exit 130 ;; \
+	*) echo "No model could be set up, so the form runs on rules alone."; \
+	   exec $(BIN)/interviewer serve --model none $(ARGS) ;; \
+	esac
+
+test: .venv/installed-dev  ## Run the tests that need no model and no browser
+	$(BIN)/python -m pytest --quiet --numprocesses auto --maxprocesses 4
+
+lint: .venv/installed-dev  ## Check style, types and the layers of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/installed-dev  ## Format the code
+	$(BIN)/ruff check --fix --quiet .
+	$(BIN)/ruff format .
+
+test-full: .venv/installed-dev  ## Run the other tests: the reference model, Chromium, a built wheel and the shared data
+	$(BIN)/interviewer setup --yes --model smollm2-1.7b
+	$(BIN)/python -m pytest --quiet --durations 8 -m "model or browser or package or corpus"
+
+constraints:  ## Pin the dependencies again (needs uv)
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		--output-file constraints.txt pyproject.toml
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Try: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv. This takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv. This takes a minute or two."
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/installed

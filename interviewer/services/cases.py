@@ -1,0 +1,123 @@
+"""Labelled replies, and how the outcome of one is scored."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from interviewer.base.errors import InterviewerError
+from interviewer.questionnaire.encoding import decode
+from interviewer.questionnaire.loader import load_questionnaire
+from interviewer.questionnaire.schema import Questionnaire
+from interviewer.record.views import Answer
+
+ACCEPT = "accept"
+"""Expected of an open question: that it is answered."""
+
+UNSCORED = "anything_else"
+"""The id of a question that is only there to be asked while earlier answers are corrected."""
+
+
+class Case(BaseModel):
+    id: str
+    set: str
+    language: str = "en-US"
+    today: date | None = None
+    questions: list[Any]
+    given: dict[str, Any] = {}
+    reply: str
+    expect: dict[str, list[Any]]
+
+    def questionnaire(self) -> Questionnaire:
+        return load_questionnaire({"language": self.language, "questions": self.questions})
+
+
+@dataclass(frozen=True)
+class Score:
+    stored: dict[str, Any]
+    proposed: dict[str, Any]
+    wrong: bool
+    wrong_proposal: bool
+    direct: bool
+    understood: bool
+
+
+def read_cases(paths: Iterable[Path], limit: int | None = None) -> list[Case]:
+    """The cases in these files, or the product's own where there is none."""
+    texts = [(path.name, _text(path)) for path in paths]
+    own = files(__package__) / "own_cases.jsonl"
+    texts = texts or [("own", own.read_text(encoding="utf-8"))]
+    return [case for name, text in texts for case in islice(_parse(name, text), limit)]
+
+
+def _text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), str(path))
+    except OSError as error:
+        raise InterviewerError(f"{path}: {error.strerror}") from None
+
+
+def _parse(name: str, text: str) -> Iterator[Case]:
+    if not text.strip():
+        raise InterviewerError(f"{name}: there are no cases in this file")
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if not line.strip():
+            continue
+        try:
+            case = Case.model_validate({"id": f"{name}:{number}", "set": Path(name).stem, **json.loads(line)})
+            ids = {question.id for question in case.questionnaire().questions}
+        except ValidationError as error:
+            causes = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+            raise InterviewerError(f"{name}:{number}: {causes}") from None
+        except (ValueError, TypeError, RecursionError):
+            raise InterviewerError(f"{name}:{number}: each line must be one JSON object") from None
+        except InterviewerError as error:
+            raise InterviewerError(f"{name}:{number}: {error}") from None
+        if unknown := sorted({*case.expect, *case.given} - ids):
+            raise InterviewerError(f"{name}:{number}: there is no question with the id {unknown[0]!r}")
+        yield case
+
+
+def score(case: Case, questionnaire: Questionnaire, before: dict[str, Answer], after: dict[str, Answer]) -> Score:
+    types = {question.id: question.answer.name for question in questionnaire.questions}
+    stored, proposed = {}, {}
+    for key, answer in after.items():
+        if key == UNSCORED and key not in case.expect:
+            continue
+        if answer.status == "answered" and (key not in before or answer.value != before[key].value):
+            stored[key] = ACCEPT if types.get(key) == "open" else answer.value
+        if answer.proposed is not None and types.get(key) != "open":
+            proposed[key] = answer.proposed
+
+    def unexpected(values: dict[str, Any]) -> bool:
+        return not all(
+            any(_matches(value, wanted, types.get(key)) for wanted in case.expect.get(key, ()))
+            for key, value in values.items()
+        )
+
+    wrong, wrong_proposal = unexpected(stored), unexpected(proposed)
+    understood = not wrong and not wrong_proposal and set(case.expect) <= {*stored, *proposed}
+    return Score(stored, proposed, wrong, wrong_proposal, understood and not proposed, understood)
+
+
+def _matches(value: Any, wanted: Any, kind: str | None) -> bool:
+    if kind == "phone":
+        return re.sub(r"\D", "", value).endswith(re.sub(r"\D", "", str(wanted)).lstrip("0"))
+    if isinstance(value, str):
+        return _bare(value) == _bare(str(wanted))
+    if isinstance(value, list):
+        return isinstance(wanted, list) and set(map(_bare, value)) == {_bare(str(item)) for item in wanted}
+    if isinstance(value, bool) or not isinstance(wanted, int | float) or isinstance(wanted, bool):
+        return value is wanted
+    return bool(abs(value - wanted) <= 1e-9 * abs(wanted))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"^\W+|\W+$", "", text).casefold()

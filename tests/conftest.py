@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+from tests.stand_in import free_port
+from tests.talk import Talk
+
+SETTINGS = [name for name in os.environ if name.startswith("INTERVIEWER_") and not name.startswith("INTERVIEWER_TEST")]
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, monkeypatch, tmp_path_factory):
+    """Only the tests marked `model` see the user's data folder and Ollama."""
+    if request.node.get_closest_marker("model"):
+        return
+    for name in SETTINGS:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("INTERVIEWER_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{free_port()}")
+
+
+@pytest.fixture
+def talk():
+    """Starts conversations, and closes them after the test."""
+    begun = []
+
+    def begin(questions, **settings):
+        begun.append(Talk(questions, **settings))
+        return begun[-1]
+
+    yield begin
+    for conversation in begun:
+        conversation.desk.close()
