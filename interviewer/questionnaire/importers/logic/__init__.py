@@ -1,0 +1,1 @@
+"""Expressions of other form tools, turned into ours."""

@@ -1,0 +1,57 @@
+"""REDCap data dictionaries, as downloaded or as the API gives them."""
+
+import re
+
+from interviewer.questionnaire.importers.draft import Draft, UnreadableForm
+from interviewer.questionnaire.importers.files import Document, clean, is_cut_off, records
+from interviewer.questionnaire.importers.redcap.dictionary import Dictionary
+from interviewer.questionnaire.importers.redcap.fields import Row
+
+_COLUMNS = {
+    "name": r"variable\w*|fieldname|name",
+    "form": r"form(name)?|instrument(name)?",
+    "header": r"section\w*",
+    "type": r"(field)?type",
+    "label": r"(field)?label",
+    "choices": r"(select)?choices\w*",
+    "note": r"(field)?notes?",
+    "min": r"(text)?(validation)?min(imum)?",
+    "max": r"(text)?(validation)?max(imum)?",
+    "validation": r"(text)?validation\w*",
+    "identifier": r"identifier",
+    "branching": r"branching\w*",
+    "required": r"required\w*",
+    "matrix": r"matrixgroup\w*|gridname",
+    "ranking": r"matrixrank\w*",
+    "tags": r"(field)?annotations?|actiontags\w*",
+}
+_NEEDED = ("name", "type", "label")
+_UNUSED = r"customalignment|questionnumber\w*|"
+
+
+def read(document: Document, instrument: str | None) -> Draft | None:
+    if isinstance(document.json, list) and all(isinstance(entry, dict) for entry in document.json):
+        rows = [{_column(key): clean(str(cell)) for key, cell in entry.items() if cell} for entry in document.json]
+        fits = bool(rows) and all("name" in row and "type" in row and "form" in row for row in rows)
+        return Dictionary(rows, instrument).draft if fits else None
+    for sheet in document.sheets.values():
+        if (found := records(sheet(), _column, (*_NEEDED, "form"))) is not None:
+            if is_cut_off(sheet()):
+                raise UnreadableForm(
+                    "the file ends in the middle of a row; it is cut off, or a quotation is not closed"
+                )
+            draft = Dictionary([_named(number, row) for number, row in found], instrument).draft
+            for name in sorted({key for _, row in found for key in row} - _COLUMNS.keys()):
+                draft.root.warn(f"the column {name!r} is not one of REDCap's, and is left out")
+            return draft
+    return None
+
+
+def _column(header: str) -> str:
+    word = re.sub(r"[\W_]+", "", header.lower())
+    known = next((name for name, spellings in _COLUMNS.items() if re.fullmatch(spellings, word)), None)
+    return known or ("" if re.fullmatch(_UNUSED, word) else header)
+
+
+def _named(number: int, row: Row) -> Row:
+    return row if "name" in row else {**row, "name": f"row_{number}"}
