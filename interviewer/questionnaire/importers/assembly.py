@@ -118,13 +118,12 @@ class Assembly:
     def _top(self) -> Entry:
         root = self._draft.root
         children = [self._entry(item, False) for item in root.children]
-        title, intro = self._text(root.text, root), self._text(self._draft.intro, root)
+        title = self._text(root.text, root)
         others = [tag for tag in self._tags if tag != self._language]
         fields = {
             "title": title,
             "language": self._draft.language or (self._language if others else None),
             "languages": [self._language, *others] if others else None,
-            "intro": intro,
             "source": root.source,
         }
         return Entry(root, _given(fields), self._comments[root], children)

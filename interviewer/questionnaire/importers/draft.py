@@ -155,7 +155,6 @@ class Draft:
     root: Item = field(default_factory=lambda: Item("form", "section"))
     """Its text is the form's title, and its warnings are about the whole form."""
     language: str = ""
-    intro: Text = field(default_factory=dict)
     questions: int = 0
     """The rows, items or fields of the source that a respondent can answer."""
     unused: list[Logic] = field(default_factory=list)

@@ -105,7 +105,7 @@ def walk(entry: Entry) -> list[Entry]:
 
 
 def _short(options: list[dict[str, Any]]) -> Any:
-    if any(len(option) > 2 or len(option["value"]) > 100 for option in options):
+    if any(len(option) > 2 or len(option["value"]) > 100 or option["value"] == "<<" for option in options):
         return options
     if all(option["value"] == option["label"] for option in options):
         return [option["value"] for option in options]

@@ -21,6 +21,7 @@ _TYPES = {
     "text": "open",
 }
 _CHOICES = ("choice", "open-choice", "coding")
+_MOVING = re.compile(r"today\(\)(?: ?[+-] ?[0-9]+ (?:day|week|month|year)s?)?")
 _UNITS = {
     **{code: code for code in ("kg", "g", "mg", "m", "cm", "mm", "km")},
     **{"[lb_av]": "lb", "[oz_av]": "oz", "[in_i]": "inches", "[ft_i]": "feet", "Cel": "°C", "[degF]": "°F"},
@@ -100,7 +101,10 @@ def _limits(item: Item, element: Element) -> None:
         found = re.match(shape, written) if shape else None
         unit = extension.one("valueQuantity").text("code")
         fits = item.type in ("integer", "number", "quantity") and unit in ("", item.source.get("unit"))
-        if (bound := found[0] if found else as_number(written) if fits else None) is not None:
+        moving = _MOVING.fullmatch(as_code(extension.one("_valueDate").one("extension").value()))
+        if moving and item.type == "date":
+            item.settings[key] = moving[0].replace("()", "")
+        elif (bound := found[0] if found else as_number(written) if fits else None) is not None:
             item.settings[key] = bound
         elif extension:
             item.warn(f"its {key}Value is an expression, or does not suit its type or unit, and is left out")

@@ -8,7 +8,7 @@ from typing import Any
 from interviewer.questionnaire.importers.draft import Text
 from interviewer.questionnaire.importers.files import clean
 from interviewer.questionnaire.importers.languages import tag_of
-from interviewer.questionnaire.importers.markup import without_html, without_markdown
+from interviewer.questionnaire.importers.markup import without_markdown
 
 Simple = str | float | bool
 
@@ -62,10 +62,10 @@ class Element:
         """With its translations."""
         more = self.one(f"_{key}")
         rendered = more.extension("rendering-xhtml", "rendering-markdown").value()
-        found = {"": without_html(self.text(key)) or without_markdown(as_code(rendered))}
+        found = {"": without_markdown(self.text(key)) or without_markdown(as_code(rendered))}
         for translation in more.extensions("translation"):
             if tag := tag_of(as_code(translation.extension("lang").value())):
-                found[tag] = without_html(as_code(translation.extension("content").value()))
+                found[tag] = without_markdown(as_code(translation.extension("content").value()))
         return {tag: words.replace("${", "$ {") for tag, words in found.items() if words}
 
 

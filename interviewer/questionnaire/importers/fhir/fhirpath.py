@@ -64,7 +64,9 @@ class FhirPath(parsing.Parser):
             if self.take("."):
                 node = self._member(node, self.advance()[1])
             else:
-                raise Untranslatable("it picks an item by its position")
+                self.advance()
+                node = _nth(node, self.expression())
+                self.expect("]")
         return node
 
     def special(self, kind: str, text: str) -> Node:
@@ -139,6 +141,10 @@ class FhirPath(parsing.Parser):
                 return Node("score", node.args or (node,))
             case "item" | "chosen_option", "extension", (url,):
                 return self._where(Node("weight", value=node.value), "url", url)
+            case "item", "select", (chosen,) if not _has_several(node):
+                return call("if", call("answered", node), chosen, literal(""))
+            case "items", "select", (chosen,) if len(node.value) == 1:
+                return chosen
             case "score", "sum", ():
                 return node
             case "answers", "sum" | "count" | "min" | "max", ():
@@ -186,6 +192,14 @@ class FhirPath(parsing.Parser):
 
 def _has_several(node: Node) -> bool:
     return node.op == "answers" or (node.op == "item" and node.value.type == "multi_choice")
+
+
+def _nth(node: Node, index: Node) -> Node:
+    """A response holds only what was answered, so only the first of one has a fixed place in it."""
+    alone = len(node.value) == 1 if node.op == "items" else node.op not in _PLACES and not _has_several(node)
+    if alone and index.value == 0:
+        return node
+    raise Untranslatable("it picks one of several by its position")
 
 
 def finished(node: Node, done: dict[Node, Node] | None = None) -> Node:

@@ -19,6 +19,14 @@ _LOST = {
     "cqf-expression": "its expression in CQL is not carried over",
     "maxDecimalPlaces": "its limit on decimal places is not checked",
 }
+_ADVICE = ("validationtext", "instruction")
+_READ = {
+    *_LOST,
+    *_ADVICE,
+    *("hidden", "unit", "unitOption", "variable", "regex", "itemControl", "answerRepeats", "minLength"),
+    *("minValue", "maxValue", "minQuantity", "maxQuantity", "minOccurs", "maxOccurs", "targetConstraint", "constraint"),
+    *("calculatedExpression", "enableWhenExpression", "initialExpression"),
+}
 
 
 class Items:
@@ -27,6 +35,7 @@ class Items:
         self._resources = resources
         self._conditions = Conditions(form)
         self._in_points: set[Item] = set()
+        self._unread = {extension.name for extension in form.all("extension")}
         root = self.draft.root
         root.text = form.wording("title") or form.wording("name")
         root.source = {key: form.text(key) for key in ("url", "version") if form.text(key)}
@@ -37,6 +46,8 @@ class Items:
         for rule in form.extensions("targetConstraint", "constraint"):
             self.draft.unused.append(self._conditions.constraint(rule, root)[0])
             root.warn(f"the form's own constraint {as_code(rule.extension('key').value())!r} is not checked")
+        if unread := sorted(self._unread - _READ):
+            root.warn(f"these extensions are left out: {', '.join(unread)}")
         self._conditions.offer_tested_codes()
         scores.take_results_out(list(root.walk()), self._in_points)
 
@@ -49,6 +60,9 @@ class Items:
         item.hidden = hidden or element.extension("hidden").flag("valueBoolean")
         item.conditions = self._conditions.add(item, element, parent)
         for extension in element.all("extension"):
+            self._unread.add(extension.name)
+            if extension.name in _ADVICE and (advice := without_markdown(as_code(extension.value()))):
+                item.help[""] = f"{item.help.get('', '')}\n{advice}".strip()
             if extension.name in _LOST:
                 item.warn(_LOST[extension.name])
         if element.all("modifierExtension"):
@@ -130,6 +144,8 @@ def _text(element: Element) -> dict[str, str]:
 def _source(element: Element) -> dict[str, object]:
     codes = [f"{code.text('system')}|{code.text('code')}" for code in element.all("code") if code.text("code")]
     source: dict[str, object] = {"link_id": element.text("linkId")} if element.text("linkId") else {}
+    if prefix := element.text("prefix"):
+        source["prefix"] = prefix
     return source | ({"code": codes[0] if len(codes) == 1 else codes} if codes else {})
 
 

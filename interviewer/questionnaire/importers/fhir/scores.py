@@ -29,7 +29,7 @@ def take_results_out(items: list[Item], in_points: set[Item]) -> None:
         if numeric and len(scored) > 1 and (named or (stated and item in in_points and _SCORE.search(words))):
             _total(item, scored, [other for other in near if other not in scored])
             since = []
-        elif near and not item.hidden and (is_score or (stated and _is_verdict(item, words, near))):
+        elif item is not items[0] and not item.hidden and (is_score or (stated and _is_verdict(item, words, near))):
             _withhold(item)
         elif not item.hidden:
             since.append(item)

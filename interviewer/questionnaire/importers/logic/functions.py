@@ -34,9 +34,7 @@ def test(translator: Translator, node: Node) -> comparing.Test:
             whole, piece = (c.text(c.coded(translator.value(arg))) for arg in (subject, part))
             # A pattern may match the empty text.
             whole = c.or_else(whole, c.EMPTY) if node.op == "matches" else whole
-            return comparing.plain(
-                c.function(node.op, "bool", whole, piece if piece.constant is not None else c.EMPTY)
-            )
+            return comparing.plain(c.function(node.op, "bool", whole, piece if piece.constant is not None else c.EMPTY))
     raise _wrong_arguments(node)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from interviewer.questionnaire.importers.draft import Draft, UnreadableForm
-from interviewer.questionnaire.importers.files import Document, clean, is_cut_off, records
+from interviewer.questionnaire.importers.files import Document, Rows, clean, is_cut_off, records
 from interviewer.questionnaire.importers.redcap.dictionary import Dictionary
 from interviewer.questionnaire.importers.redcap.fields import Row
 
@@ -25,7 +25,12 @@ _COLUMNS = {
     "ranking": r"matrixrank\w*",
     "tags": r"(field)?annotations?|actiontags\w*",
 }
-_NEEDED = ("name", "type", "label")
+_NEEDED = ("name", "form", "type", "label")
+_USUAL_ORDER = (
+    *("name", "form", "section", "type", "label", "choices", "note", "validation", "min", "max", "identifier"),
+    *("branching", "required", "", "", "matrix group", "matrix ranking", "annotation"),
+)
+_FIELD_TYPES = ("text", "notes", "radio", "dropdown", "checkbox", "yesno", "truefalse", "calc", "descriptive")
 _UNUSED = r"customalignment|questionnumber\w*|"
 
 
@@ -35,7 +40,7 @@ def read(document: Document, instrument: str | None) -> Draft | None:
         fits = bool(rows) and all("name" in row and "type" in row and "form" in row for row in rows)
         return Dictionary(rows, instrument).draft if fits else None
     for sheet in document.sheets.values():
-        if (found := records(sheet(), _column, (*_NEEDED, "form"))) is not None:
+        if (found := records(_headed(sheet()), _column, _NEEDED)) is not None:
             if is_cut_off(sheet()):
                 raise UnreadableForm(
                     "the file ends in the middle of a row; it is cut off, or a quotation is not closed"
@@ -45,6 +50,23 @@ def read(document: Document, instrument: str | None) -> Draft | None:
                 draft.root.warn(f"the column {name!r} is not one of REDCap's, and is left out")
             return draft
     return None
+
+
+def _headed(rows: Rows) -> Rows:
+    """REDCap itself goes by position, so a column in its usual place may have any heading."""
+    is_field = [len(cells) > 4 and cells[3].lower() in _FIELD_TYPES for _, cells in rows]
+    if not any(is_field) or not (first := is_field.index(True)):
+        return rows
+    number, header = rows[first - 1]
+    if len(header) <= _USUAL_ORDER.index("required"):
+        return rows
+    named = set(map(_column, header))
+    usual = [*_USUAL_ORDER, *[""] * len(header)]
+    header = [
+        other if other and _column(name) not in _COLUMNS and _column(other) not in named else name
+        for name, other in zip(header, usual, strict=False)
+    ]
+    return [(number, header), *rows[first:]]
 
 
 def _column(header: str) -> str:

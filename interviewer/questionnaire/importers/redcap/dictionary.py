@@ -1,6 +1,7 @@
 """The rows of a data dictionary as a draft."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import partial
 
@@ -40,14 +41,17 @@ class Dictionary:
         self._record_id = rows[0] if rows else None
         self._items: dict[str, Item] = {}
         self._containers = {name: row for row in rows for name in self._embedded_in(row) if name != row["name"].lower()}
-        forms = list(dict.fromkeys(row.get("form", "") for row in rows))
+        form = ""
+        for row in rows:
+            form = row["form"] = _spelled(row.get("form", form))
+        forms = list(dict.fromkeys(row["form"] for row in rows))
         chosen = [_instrument(instrument, forms)] if instrument else forms
         for form in chosen:
             title = {"": form.replace("_", " ").capitalize()} if form else {}
             if len(chosen) == 1:
                 self.draft.root.text = title
             group = self.draft.root.add(Item(form, "section", text=title)) if len(chosen) > 1 else self.draft.root
-            self._fill(group, self._in_reading_order([row for row in rows if row.get("form", "") == form]))
+            self._fill(group, self._in_reading_order([row for row in rows if row["form"] == form]))
         orders = Counter(row.get("validation", "").lower()[-3:] for row in rows if "@HIDDEN" not in row.get("tags", ""))
         if orders["dmy"] > orders["mdy"]:
             self.draft.language = "en-GB"
@@ -191,7 +195,9 @@ class Dictionary:
                 raise Untranslatable(f"no field is named {name}")
             item = self._from_outside(re.sub(r"\W", "_", "_".join([*elsewhere, name])), row)
         if code is not None:
-            return call("if", call("selected", item.node, literal(code.strip())), literal(1), literal(0))
+            codes = {option.value.lower(): option.value for option in item.options}
+            code = code.strip() if code.strip() in codes.values() else codes.get(code.strip().lower(), code)
+            return call("if", call("selected", item.node, literal(code)), literal(1), literal(0))
         if item.type == "multi_choice":
             raise Untranslatable(f"it names the checkbox {name} without one of its codes")
         return call("label", item.node) if found[3] == ":label" else item.node
@@ -208,10 +214,13 @@ class Dictionary:
         return self._items[name]
 
 
+def _spelled(instrument: str) -> str:
+    """As REDCap makes an instrument's name from its title."""
+    return "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", instrument).lower()))
+
+
 def _instrument(wanted: str, forms: list[str]) -> str:
-    spelled = re.sub(r"[\s-]+", "_", wanted.strip().lower())
-    for form in forms:
-        if spelled == re.sub(r"[\s-]+", "_", form.lower()):
-            return form
+    if (spelled := _spelled(wanted)) in forms:
+        return spelled
     hint = did_you_mean(spelled, forms) or "."
     raise UnreadableForm(f"there is no instrument {wanted!r}{hint} The instruments are: {', '.join(forms)}")

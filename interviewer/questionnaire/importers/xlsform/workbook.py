@@ -37,7 +37,8 @@ def column(header: str) -> str:
 
 def survey_rows(document: Document) -> list[tuple[int, Row]] | None:
     sheets = document.sheets
-    sheet = sheets.get("survey") or (next(iter(sheets.values())) if len(sheets) == 1 else None)
+    only = [read for name, read in sheets.items() if len(sheets) == 1 and name[:1].isalnum()]
+    sheet = sheets.get("survey") or next(iter(only), None)
     return records(sheet(), column, ("type", "name")) if sheet else None
 
 
