@@ -72,11 +72,9 @@ def main() -> None:
                 exchanges, narrative, wrong = product(options.model, name, pause)
                 total += (wait := sum(exchange.seconds for exchange in exchanges))
                 for exchange in exchanges if options.verbose else ():
-                    print(
-                        f"  {exchange.seconds:5.2f} s {exchange.turn.kind} {exchange.turn.question_id}: {exchange.reply}"
-                    )
+                    print(f"  {exchange.seconds:5.2f} s {exchange.turn.kind}: {exchange.reply}")
                 print(
-                    f"{name}, pause {pause:g} s: {wait:.1f} s in {len(exchanges)} turns, {wrong} wrong values, narrative "
+                    f"{name}, pause {pause:g} s: {wait:.1f} s in {len(exchanges)} turns, {wrong} wrong, narrative "
                     f"{narrative:.1f} s later; baseline {base[name]:.1f} s in {len(script)} turns"
                 )
             print(f"pause {pause:g} s: {total:.1f} s of {sum(base.values()):.1f} s = {total / sum(base.values()):.2f}")

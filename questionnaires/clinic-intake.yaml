@@ -164,8 +164,8 @@ flags:
     when: "'chest_pain' in symptoms or 'breathless' in symptoms"
     watch:
       phrases:
-        en: [chest pain, chest pains, pain in my chest, chest hurts, chest is tight, tight chest, chest pressure,
-             pressure in my chest, heart attack, can't breathe, cannot breathe, hard to breathe, trouble breathing,
+        en: [chest pain, chest pains, pain in chest, chest hurts, chest is tight, tight chest, chest pressure,
+             pressure in chest, heart attack, can't breathe, cannot breathe, hard to breathe, trouble breathing,
              struggling to breathe, short of breath, shortness of breath]
         es: [dolor de pecho, dolor en el pecho, me duele el pecho, presión en el pecho, opresión en el pecho, infarto,
              no puedo respirar, me cuesta respirar, me falta el aire, falta de aire]

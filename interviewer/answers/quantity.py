@@ -85,6 +85,8 @@ class Quantity(Bounded):
             return Mention(measure.start, end, problem=text.words.say("one_number"))
         # Kilos from pounds leave no doubt, but a month or a pint has more than one size.
         inexact = unit != target and (rare or units.dimension(unit) in ("time", "volume"))
+        # "5.10 ft" is usually five feet ten.
+        inexact |= unit in ("foot", "stone") and not measure.compound and measure.value.denominator != 1
         doubtful = measure.amount.doubtful or inexact or bool(text.after(end, "/(?!<units>)"))
         if rate := measure.rate:
             doubtful |= not rate.is_each(question.period)

@@ -33,7 +33,7 @@ def _fold_character(character: str) -> str:
         return str(int(character))
     if character.isspace() and character != "\n":
         return " "
-    base, *marks = unicodedata.normalize("NFKD", character).lower()
+    base, *marks = list(unicodedata.normalize("NFKD", character).lower())
     if all(map(unicodedata.combining, marks)) and base.isascii() and not character.isnumeric():
         return base
     return character.lower()[0]

@@ -64,7 +64,7 @@ class Conversation:
         self._say()
         if turn.question_id and turn.kind == "ask":
             self._say((self._words["progress"].format(**turn.progress.model_dump()), "dim"))
-        *before, question = turn.message.rsplit("\n\n", 1)
+        *before, question = self._alert(turn).rsplit("\n\n", 1)
         self._say(*(f"{text}\n\n" for text in before), (question, "bold"))
         if not turn.options or self._quiet:
             return
@@ -77,8 +77,15 @@ class Conversation:
         if turn.multiple:
             terminal.block((self._words["tick"], "dim"), stderr=self._stderr)
 
+    def _alert(self, turn: Turn) -> str:
+        """Show the turn's alerts, and give the rest of its message."""
+        for alert in turn.alerts:
+            self._say((alert, "bold red"), "\n")
+        return turn.message.removeprefix("\n\n".join(turn.alerts)).lstrip("\n")
+
     def _end(self, turn: Turn) -> None:
-        self._say("\n", (turn.message, "bold"))
+        self._say()
+        self._say((self._alert(turn), "bold"))
         if self._quiet or not (summary := self._engine.respondent_summary(self._id)):
             return
         self._section("summary", summary)

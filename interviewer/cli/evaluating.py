@@ -57,4 +57,4 @@ def _show(report: dict[str, Any]) -> None:
     terminal.say(f"\n{report['model'] or 'Rules alone'}, confidence {report['confidence']}")
     sets = (*report["sets"].items(), ("all", report["total"]))
     rows = ([name, *(form.format(figures[key]) for key, (_, form) in _COLUMNS.items())] for name, figures in sets)
-    terminal.table(["set", *(heading for heading, _ in _COLUMNS.values())], rows, whole=1)
+    terminal.table([["set", *(heading for heading, _ in _COLUMNS.values())], *rows])

@@ -1,5 +1,8 @@
 """Evaluates a reply to a question."""
 
+from dataclasses import replace
+
+from interviewer.answers.base import AnswerType, Context, Value
 from interviewer.answers.choice import Choice, MultiChoice
 from interviewer.answers.open import Open
 from interviewer.interview import topics
@@ -8,37 +11,88 @@ from interviewer.interview.outcome import Outcome
 from interviewer.interview.plan import Step
 from interviewer.record import events as e
 from interviewer.record.views import Answer, OpenReply
-from interviewer.understanding.elsewhere import named_topic
+from interviewer.understanding.elsewhere import amended, named_topic
 from interviewer.understanding.grading import Grade, grade
 from interviewer.understanding.reader import read
 from interviewer.understanding.reading import Finding, Reading, Topic
-from interviewer.understanding.utterance import Utterance
+from interviewer.understanding.utterance import Span, Utterance
 
 
 def answer(outcome: Outcome, step: Step, focus: e.Focus, reply: Utterance, *, trusted: bool = True) -> None:
     """`reply` is the part of the reply that holds the answer. Where not `trusted`, any value is confirmed."""
     session, asked = outcome.session, topics.topic(outcome.session, step)
-    ruling = outcome.evaluate(step.key, outcome.reply.text) if outcome.evaluate and not step.is_more else None
-    if ruling is False or (isinstance(ruling, str) and ruling):
-        retry(outcome, step, focus, ruling or session.words.say("not_understood"))
+    ruling = outcome.ruling(step)
+    if isinstance(ruling, str):
+        retry(outcome, step, focus, ruling)
         return
-    reading = read(reply, asked, lambda: topics.around(session, step, reply), session.context(step), outcome.judge)
-    if focus.fragment and (whole := _completed(outcome, step, asked, focus.fragment, reply, reading.answer)):
+    if ruling and isinstance(asked.answer, Open):
+        _open_answer(outcome, step, focus, asked, reply.text, accepted=True)
+        return
+    context = session.context(step)
+    reading = read(reply, asked, lambda: topics.around(session, step, reply), context, outcome.judge)
+    if focus.fragment and (whole := completed(asked.answer, context, step.key, focus.fragment, reply.text)):
         reading = Reading(whole)
+    elif focus.fragment and reading.answer:
+        # Read alone, "it was the 5th" takes its month from today and not from what was just said.
+        trusted = trusted and len(reply.content()) > 2
     outcome.unread = reading.unread
-    # Saying the same thing again is no progress, so it uses up an attempt like any reply that answers nothing.
-    waiting = session.state.proposals
-    reading.others = [f for f in reading.others if f.sure or f.key not in waiting or waiting[f.key].value != f.value]
-    outcome.settle_others(reading.others)
+    reading.others = outcome.settle_others(reading.others)
     finding = reading.answer
+    adding = focus.revisit == "change" and (reply.has("forgot") or reply.has("also") or reply.has("remove"))
     if finding is None:
         _no_answer(outcome, step, focus, reply, reading)
     elif isinstance(asked.answer, Open):
-        _open_answer(outcome, step, focus, asked, reply.text, accepted=ruling is True)
-    elif problem := finding.problem or _objection(outcome, step, asked, finding):
-        retry(outcome, step, focus, problem, finding.fragment)
+        opening = Span(0, reply.tokens[:4][-1].end) if reply.tokens else reply.whole
+        extends = adding and (reply.has("forgot", opening) or reply.has("also", opening))
+        _open_answer(
+            outcome,
+            step,
+            focus.model_copy(update={"revisit": "add"}) if extends else focus,
+            asked,
+            reply.text,
+            accepted=False,
+        )
     else:
-        _typed_answer(outcome, step, focus, finding if trusted else Finding(finding.key, finding.value), reading)
+        if adding and finding.value:
+            finding = replace(finding, value=amended(reply, asked, finding.value))
+        if take(outcome, step, focus, replace(finding, sure=finding.sure and trusted)):
+            propose_rounds(outcome, step, reading.further)
+            if reading.aside:
+                outcome.miss(step.key, "aside")
+
+
+def take(outcome: Outcome, step: Step, focus: e.Focus, finding: Finding) -> bool:
+    """Store or propose a typed value. False where it is not allowed, and the question is asked again."""
+    session = outcome.session
+    problem = finding.problem or session.answer_type(step).check(finding.value, session.context(step))
+    if problem := problem or session.objection(step, finding.value):
+        retry(outcome, step, focus, problem, finding.fragment)
+        return False
+    outcome.settle(finding)
+    if not finding.sure:
+        outcome.focus = e.Focus(kind="confirm", key=step.key, revisit=focus.revisit)
+    elif not step.is_more and (focus.revisit or finding.by_model):
+        outcome.say_about("changed" if focus.revisit else "understood", step, session.show(step, finding.value))
+    return True
+
+
+def propose_rounds(outcome: Outcome, step: Step, values: list[Value]) -> None:
+    """One value for this question in each of the rounds that follow its own."""
+    for offset, value in enumerate(values, 1):
+        key = step.question.key((*step.rounds[:-1], step.rounds[-1] + offset))
+        if key not in outcome.session.state.heard:
+            outcome.settle(Finding(key, value), early=True)
+
+
+def completed(kind: AnswerType, context: Context, key: str, fragment: str, more: str) -> Finding | None:
+    """The value that an earlier part and this one make together: "March 2020", then "the 5th"."""
+    joined = f"{fragment} {more}"
+    for mention in kind.find(joined, context):
+        if mention.start < len(fragment) < mention.end:
+            plain = not joined[mention.end :].strip(" .!") and not mention.doubtful
+            part = joined[mention.start : mention.end] if mention.incomplete else None
+            return Finding(key, mention.value, sure=plain, problem=mention.problem, fragment=part)
+    return None
 
 
 def retry(outcome: Outcome, step: Step, focus: e.Focus, why: str, fragment: str | None = None) -> None:
@@ -83,41 +137,6 @@ def close_open_answer(outcome: Outcome, step: Step) -> None:
 
 def _again(focus: e.Focus, step: Step) -> e.Focus:
     return e.Focus(kind="follow_up" if focus.probe else "retry", key=step.key, revisit=focus.revisit, probe=focus.probe)
-
-
-def _completed(
-    outcome: Outcome, step: Step, asked: Topic, fragment: str, reply: Utterance, alone: Finding | None
-) -> Finding | None:
-    """The value that an earlier part and this reply make together: "March 2020", then "the 5th"."""
-    joined = f"{fragment} {reply.text}"
-    for mention in asked.answer.find(joined, outcome.session.context(step)):
-        if mention.start < len(fragment) < mention.end:
-            plain = not joined[mention.end :].strip(" .!") and not mention.doubtful
-            part = joined[mention.start : mention.end] if mention.incomplete else None
-            return Finding(step.key, mention.value, sure=plain, problem=mention.problem, fragment=part)
-    # Read alone, "it was the 5th" would take its month from today and not from what was just said.
-    return Finding(step.key, alone.value) if alone and alone.value is not None else None
-
-
-def _objection(outcome: Outcome, step: Step, asked: Topic, finding: Finding) -> str | None:
-    session = outcome.session
-    return asked.answer.check(finding.value, session.context(step)) or session.objection(step, finding.value)
-
-
-def _typed_answer(outcome: Outcome, step: Step, focus: e.Focus, finding: Finding, reading: Reading) -> None:
-    session = outcome.session
-    outcome.settle(finding)
-    if not finding.sure:
-        outcome.focus = e.Focus(kind="confirm", key=step.key, revisit=focus.revisit)
-    elif focus.revisit:
-        outcome.say_about("changed", step, session.show(step, finding.value))
-    elif finding.by_model and not step.is_more:
-        outcome.say_about("understood", step, session.show(step, finding.value))
-    for offset, value in enumerate(reading.further, 1):
-        key = step.question.key((*step.rounds[:-1], step.rounds[-1] + offset))
-        outcome.settle(Finding(key, value), early=True)
-    if reading.aside:
-        outcome.miss(step.key, "aside")
 
 
 def _no_answer(outcome: Outcome, step: Step, focus: e.Focus, reply: Utterance, reading: Reading) -> None:
@@ -165,7 +184,16 @@ def _open_answer(outcome: Outcome, step: Step, focus: e.Focus, asked: Topic, tex
     criteria = earlier.unmet if before else [criterion.text for criterion in kind.criteria]
     check_topic = kind.accept != "any" and not before
     result = (
-        Grade("good", []) if accepted else grade(asked.ask, whole, criteria, outcome.judge, check_topic=check_topic)
+        Grade("good", [])
+        if accepted
+        else grade(
+            asked.ask,
+            Utterance(whole, session.words),
+            criteria,
+            outcome.judge,
+            session.state.language,
+            check_topic=check_topic,
+        )
     )
     if result.verdict == "off_topic":
         retry(outcome, step, focus, session.words.say("side_question" if outcome.reply.only_asks() else "off_topic"))

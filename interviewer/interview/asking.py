@@ -57,7 +57,9 @@ def ending(session: Session) -> e.Ended:
 
 
 def reviewed(session: Session) -> list[Step]:
-    return [step for step in session.plan.steps if step.visible and step.key in session.state.heard]
+    """The answers that the review lists, with the "no" that closed each repeat so that it can be reopened."""
+    answers, steps = session.state.answers, (step for step in session.plan.steps if step.key in session.state.heard)
+    return [step for step in steps if step.visible or (step.is_more and not answers[step.key].value)]
 
 
 def ask(session: Session, focus: e.Focus, *, rules_only: bool) -> Turn:
@@ -72,7 +74,8 @@ def ask(session: Session, focus: e.Focus, *, rules_only: bool) -> Turn:
         number=state.number + 1,
         kind=focus.kind,
         question_id=focus.key,
-        message="\n\n".join(filter(None, (intro, *session.notices, text))),
+        message="\n\n".join(filter(None, (*session.alerts, intro, *session.notices, text))),
+        alerts=list(session.alerts),
         options=options,
         multiple=bool(step and options and focus.kind != "confirm" and isinstance(step.question.answer, MultiChoice)),
         progress=Progress(
@@ -83,6 +86,7 @@ def ask(session: Session, focus: e.Focus, *, rules_only: bool) -> Turn:
         rules_only=rules_only,
     )
     session.notices.clear()
+    session.alerts.clear()
     session.emit(e.Asked(turn=turn, focus=focus))
     return turn
 
@@ -149,5 +153,9 @@ def _confirmation(session: Session, step: Step) -> str:
         old = say("quoted", text=session.shown_answer(step))
         return say("confirm_change", label=session.caption(step), old=old, value=value)
     if proposal.early:
-        return say("confirm_early", ask=session.render(step.question.ask, step), value=value)
+        ask, kind = session.render(step.question.ask, step), session.answer_type(step)
+        # Whoever confirms a list must have seen what else could be on it.
+        if isinstance(kind, MultiChoice) and len(kind.options) <= MOST_BUTTONS:
+            ask += "\n" + " · ".join(button.label for button in kind.buttons(session.state.language))
+        return say("confirm_early", ask=ask, value=value)
     return say("confirm", value=value)

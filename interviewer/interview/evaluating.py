@@ -1,18 +1,16 @@
 """Evaluates a reply according to the kind of turn that it answers."""
 
 from interviewer.answers.open import Open
-from interviewer.answers.text import Text
 from interviewer.answers.yes_no import YesNo
-from interviewer.interview import answering, flow, reviewing, topics
+from interviewer.interview import answering, confirming, flow, reviewing, rounds, topics
 from interviewer.interview.outcome import Outcome
 from interviewer.interview.plan import Step
 from interviewer.record import events as e
-from interviewer.record.views import Answer, Flag, OpenReply
+from interviewer.record.views import Answer, Flag
 from interviewer.understanding import watching
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.moves import Move, assent, move_in, says
 from interviewer.understanding.reader import is_option
-from interviewer.understanding.utterance import Utterance
 
 CONSENT_ATTEMPTS = 3
 
@@ -20,22 +18,27 @@ CONSENT_ATTEMPTS = 3
 def evaluate(outcome: Outcome, focus: e.Focus) -> None:
     session, reply = outcome.session, outcome.reply
     step = session.plan.by_key[focus.key] if focus.key else None
-    move = move_in(reply, closed=step is not None and isinstance(step.question.answer, YesNo))
-    if move and step and is_option(reply, topics.topic(session, step), session.context(step)):
+    asked = topics.topic(session, step) if step else None
+    move = move_in(reply, asked)
+    if move and step and asked and is_option(reply, asked, session.context(step)):
         move = None
     if not reply.text.strip():
         outcome.say("empty")
         outcome.focus = focus.model_copy(update={"kind": "retry"}) if focus.kind == "ask" else focus
     elif focus.kind == "consent":
         _consent(outcome, move)
+    elif step and focus.kind != "confirm" and _is_about_the_answer(outcome, step, focus):
+        outcome.unread = False
     elif move:
         outcome.unread = False
         _move(outcome, move, step, focus)
     elif step is None:
         reviewing.evaluate(outcome)
     elif focus.kind == "confirm":
-        _confirmation(outcome, step, focus)
-    elif not _is_about_the_answer(outcome, step, focus):
+        confirming.evaluate(outcome, step, focus)
+    elif step.is_more:
+        rounds.evaluate(outcome, step, focus)
+    else:
         answering.answer(outcome, step, focus, reply)
     _watch(outcome, step)
 
@@ -55,7 +58,7 @@ def _consent(outcome: Outcome, move: Move | None) -> None:
     session = outcome.session
     agreed, rest = assent(outcome.reply, outcome.context)
     outcome.unread = bool(rest.content())
-    if agreed and not (rest.negated(rest.tokens) or rest.has("hedge") or "?" in rest.text):
+    if agreed and not (rest.content() or rest.negated(rest.tokens) or rest.has("hedge") or "?" in rest.text):
         outcome.accepted.append(e.Consented(wording=session.render(session.questionnaire.consent)))
         return
     if move in ("help", "repeat", "back"):
@@ -127,7 +130,7 @@ def _keep(outcome: Outcome, step: Step) -> None:
 def _is_about_the_answer(outcome: Outcome, step: Step, focus: e.Focus) -> bool:
     """Act on "keep it", "add to it" and "that's all"."""
     reply = outcome.reply
-    if focus.revisit and says(reply, "keep"):
+    if focus.revisit and _leaves_it(outcome, step):
         _keep(outcome, step)
     elif focus.revisit and isinstance(step.question.answer, Open) and says(reply, "add"):
         outcome.revisit(step, "add")
@@ -142,80 +145,20 @@ def _is_about_the_answer(outcome: Outcome, step: Step, focus: e.Focus) -> bool:
         answering.close_open_answer(outcome, step)
     else:
         return False
-    outcome.unread = False
     return True
 
 
-def _confirmation(outcome: Outcome, step: Step, focus: e.Focus) -> None:
-    session, state = outcome.session, outcome.session.state
-    proposal, correcting = state.proposals[step.key], step.key in state.answers and not focus.revisit
-    agreed, rest = assent(outcome.reply, outcome.context)
-    kind = step.question.answer
-    # To "I have that as No", "yes, I do" may well mean the opposite.
-    speaks = any(token.word in outcome.reply.words.words["speaker"] for token in outcome.reply.tokens)
-    if agreed and not rest.tokens and not (proposal.value is False and speaks):
-        outcome.unread = False
-        _accept(outcome, step, proposal)
-    elif agreed is False and (
-        not rest.tokens or isinstance(kind, YesNo) or (isinstance(kind, Open) and not rest.content())
-    ):
-        _reject(outcome, step, focus, proposal, correcting=correcting)
-    else:
-        # "No, it's Tuesday" holds the answer. So may "yes, but …", which is why it is not taken as a plain yes.
-        session.emit(e.Withdrawn(key=step.key))
-        again = e.Focus(kind="retry", key=step.key, revisit="change" if step.key in state.answers else None)
-        if isinstance(kind, YesNo):
-            answering.answer(outcome, step, again, outcome.reply, trusted=not agreed)
-        elif agreed and _is_beside_the_point(outcome, step, rest):
-            _accept(outcome, step, proposal)
-            reviewing.corrections(outcome, rest, step, keep_words=True)
-        else:
-            answering.answer(outcome, step, again, rest)
-
-
-def _is_beside_the_point(outcome: Outcome, step: Step, rest: Utterance) -> bool:
-    """Whether what follows a "yes" neither takes it back nor gives another value."""
-    kind = step.question.answer
-    if rest.negated(rest.tokens) or any(map(rest.has, ("hedge", "rethink", "edit"))):
+def _leaves_it(outcome: Outcome, step: Step) -> bool:
+    """Shown an answer again, "correct", "ok" or "next" mean that it stands."""
+    session, reply = outcome.session, outcome.reply
+    if is_option(reply, topics.topic(session, step), session.context(step)):
         return False
-    return not (rest.content() if isinstance(kind, Text) else kind.find(rest.text, outcome.session.context(step)))
-
-
-def _accept(outcome: Outcome, step: Step, proposal: e.Proposed) -> None:
-    session = outcome.session
-    again = e.Focus(kind="retry", key=step.key, revisit="change" if step.key in session.state.answers else None)
-    kind = session.answer_type(step)
-    if problem := kind.check(proposal.value, session.context(step)) or session.objection(step, proposal.value):
-        session.emit(e.Withdrawn(key=step.key))
-        outcome.tell(problem)
-        outcome.focus = again
-        return
-    answer = Answer(
-        status="answered",
-        value=proposal.value,
-        quote=proposal.quote,
-        method="confirmed",
-        confidence=proposal.confidence,
-        replies=[OpenReply(text=proposal.value)] if isinstance(kind, Open) else [],
-    )
-    outcome.store(step.key, answer)
-    if again.revisit:
-        outcome.say_about("changed", step, session.show(step, proposal.value))
-
-
-def _reject(outcome: Outcome, step: Step, focus: e.Focus, proposal: e.Proposed, *, correcting: bool) -> None:
-    session = outcome.session
-    outcome.unread = False
-    session.emit(e.Withdrawn(key=step.key))
-    if correcting:
-        outcome.say_about("unchanged", step, session.shown_answer(step))
-    elif not proposal.early:
-        session.emit(e.Missed(key=step.key, text=proposal.quote, cause="unclear"))
-        if session.state.attempts[step.key] >= step.question.attempts:
-            answering.give_up(outcome, step)
-            return
-        outcome.tell(session.words.say("rejected"), session.answer_type(step).hint(session.context(step)))
-        outcome.focus = e.Focus(kind="retry", key=step.key, revisit=focus.revisit)
+    agreed, rest = assent(reply, outcome.context)
+    if any(says(part, pattern) for part in (reply, rest) for pattern in ("keep", "onward")):
+        return True
+    if says(reply, "agree") or (agreed is False and says(rest, "agree")):
+        return True
+    return bool(agreed) and not rest.tokens and not isinstance(step.question.answer, YesNo)
 
 
 def _watch(outcome: Outcome, asked: Step | None) -> None:

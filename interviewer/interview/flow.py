@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Literal
 
 from interviewer.answers.choice import Choice, MultiChoice
@@ -88,7 +89,7 @@ def raise_flag(session: Session, step: Step, lasting: bool) -> None:
     name = item.key(step.rounds)
     standing = session.state.flags.get(name)
     if standing is None and item.say:
-        session.notices.insert(0, session.render(item.say, step))
+        session.alerts.append(session.render(item.say, step))
     if standing is None or lasting > standing.lasting:
         text = translate(item.text, session.questionnaire.language)
         session.emit(e.Flagged(flag=Flag(id=name, level=item.level, text=text), lasting=lasting))
@@ -129,7 +130,7 @@ def _trace(session: Session, expression: Expression, rounds: Rounds) -> tuple[ob
 def _is_unfinished(session: Session, repeat: Step) -> bool:
     """Whether an open-ended repeat may still grow."""
     last = more_key(repeat, session.state.sizes[repeat.key])
-    return last in session.plan.by_key and last not in session.state.answers
+    return last in session.plan.by_key and Facts(session.state).value(last) is None
 
 
 def _refresh(session: Session, step: Step) -> bool:
@@ -217,10 +218,23 @@ def _is_begun(session: Session, repeat: Step, number: int) -> bool:
 def _announce(session: Session, step: Step, item: schema.Question | schema.Section) -> None:
     if step.key in session.state.shown or gate(session, step) != "open":
         return
+    if isinstance(item, schema.Section) and not _has_questions(session, step, item):
+        return
     wordings = (item.title, item.intro) if isinstance(item, schema.Section) else (item.ask, item.help)
     if text := "\n".join(filter(None, (session.render(wording, step) for wording in wordings))):
         session.emit(e.Shown(key=step.key))
         session.notices.append(text)
+
+
+def _has_questions(session: Session, step: Step, section: schema.Section) -> bool:
+    inside = set(schema.walk(section.items))
+    steps = takewhile(lambda other: other.item in inside or other.is_more, session.plan.steps[step.index + 1 :])
+    return any(
+        isinstance(other.item, schema.Question)
+        and not (other.item.hidden or other.key in session.state.answers)
+        and gate(session, other) in ("open", "waiting")
+        for other in steps
+    )
 
 
 def _size(session: Session, step: Step, repeat: schema.Repeat) -> int | None:

@@ -31,6 +31,7 @@ class GraphState(TypedDict, total=False):
     accepted: list[Json]
     focus: Json | None
     notices: list[str]
+    alerts: list[str]
     rules_only: bool
     ended: bool
 
@@ -115,7 +116,7 @@ class Nodes:
     def _open(self, state: GraphState, config: RunnableConfig) -> Session:
         session = self.sessions.open(state, config)
         if session.state.asked:
-            session.notices = list(state.get("notices", ()))
+            session.notices, session.alerts = list(state.get("notices", ())), list(state.get("alerts", ()))
         return session
 
     def _ask(self, state: GraphState, session: Session, focus: e.Focus) -> Json:
@@ -124,7 +125,8 @@ class Nodes:
         return self._keep(state, session, turn=turn.model_dump(mode="json"), reply=None, focus=None)
 
     def _keep(self, state: GraphState, session: Session, **update: Any) -> Json:
-        return {**update, "notices": list(session.notices), **self.sessions.keep(state, session)}
+        said = {"notices": list(session.notices), "alerts": list(session.alerts)}
+        return {**update, **said, **self.sessions.keep(state, session)}
 
 
 def checked(text: object) -> str:

@@ -60,20 +60,39 @@ class Outcome:
         else:
             self.session.emit(e.Proposed(key=finding.key, early=early, **read))
 
-    def settle_others(self, findings: list[Finding]) -> None:
-        """Corrections and early answers. One that is not allowed leaves the stored value alone."""
-        session = self.session
+    def ruling(self, step: Step) -> str | bool:
+        """The caller's own check: its message where it refuses the reply, and otherwise whether it accepts it."""
+        ruling = self.evaluate(step.key, self.reply.text) if self.evaluate and not step.is_more else None
+        if ruling is False or (isinstance(ruling, str) and ruling):
+            return ruling or self.session.words.say("not_understood")
+        return ruling is True
+
+    def settle_others(self, findings: list[Finding]) -> list[Finding]:
+        """Corrections and early answers. One that is not allowed leaves the stored value alone.
+
+        Gives those that are news. Proposing the same value again is no progress, and must not spare an attempt.
+        """
+        session, state, news = self.session, self.session.state, []
         for finding in findings:
             step = session.plan.by_key[finding.key]
-            answered = finding.key in session.state.answers
-            if problem := finding.problem or (session.objection(step, finding.value) if answered else None):
+            waiting = state.proposals.get(finding.key)
+            refused = (finding.key, repr(finding.value), self.reply.text) in state.withdrawn
+            if not finding.sure and (refused or (waiting and waiting.value == finding.value)):
+                continue
+            answered, ruling = finding.key in state.answers, self.ruling(step)
+            problem = finding.problem or (ruling if isinstance(ruling, str) else None)
+            if answered and (problem := problem or session.objection(step, finding.value)):
                 self.tell(problem)
                 self.say_about("unchanged", step, session.shown_answer(step))
                 self.miss(step.key, "aside")
+            elif problem:
                 continue
-            self.settle(finding, early=True)
-            if finding.sure:
-                self.say_about("changed", step, session.show(step, finding.value))
+            else:
+                self.settle(finding, early=True)
+                if finding.sure:
+                    self.say_about("changed", step, session.show(step, finding.value))
+            news.append(finding)
+        return news
 
     def revisit(self, step: Step, mode: Literal["change", "add"] = "change") -> None:
         self.focus = e.Focus(kind="ask", key=step.key, revisit=mode)

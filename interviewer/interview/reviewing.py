@@ -19,7 +19,7 @@ _PICK = e.Focus(kind="review", revisit="pick")
 def evaluate(outcome: Outcome) -> None:
     session, reply = outcome.session, outcome.reply
     agreed, rest = assent(reply, outcome.context)
-    if agreed and not rest.tokens:
+    if (agreed and not rest.tokens) or (agreed is False and says(rest, "agree")):
         outcome.unread = False
         outcome.accepted.append(ending(session))
     elif (agreed is False and not rest.tokens) or says(reply, "change"):
@@ -31,7 +31,12 @@ def evaluate(outcome: Outcome) -> None:
         step = session.plan.by_key[named.key]
         if len(reply.content()) > 3:
             outcome.miss(step.key, "aside")
-        outcome.revisit(step, "add" if isinstance(named.answer, Open) and reply.has("forgot") else "change")
+        adding = reply.has("forgot") or reply.has("also")
+        more = [other for other in reviewed(session) if other.is_more and other.repeat is step.repeat]
+        if adding and more and (named.opens_round or not isinstance(named.answer, Open)):
+            outcome.revisit(more[0])
+        else:
+            outcome.revisit(step, "add" if adding and isinstance(named.answer, Open) else "change")
     else:
         outcome.miss(None, "aside")
         outcome.say("review_unclear")
@@ -42,7 +47,7 @@ def corrections(outcome: Outcome, reply: Utterance, beside: Step | None, *, keep
     """Act on what a reply says about any question. False where it says nothing about one."""
     session = outcome.session
     reading = read(reply, None, lambda: topics.around(session, beside, reply), outcome.context, outcome.judge)
-    outcome.settle_others(reading.others)
+    reading.others = outcome.settle_others(reading.others)
     if keep_words and not reading.others and reply.content():
         outcome.miss(beside.key if beside else None, "aside")
     return bool(reading.others)
@@ -62,7 +67,7 @@ def _by_number(outcome: Outcome, reply: Utterance) -> bool:
         return True
     verbs = [token for token in lead.tokens if token.word not in words.words["numbering"]]
     command = Utterance(" ".join(token.word for token in (*verbs, *(tail.tokens[-1:] if not verbs else ()))), words)
-    adding = command.has("forgot") and isinstance(step.question.answer, Open)
+    adding = command.has("also") and isinstance(step.question.answer, Open)
     # In "change that to 3" and "it is 3" the number is a value.
     if verbs and not (adding or words.pattern("change").fullmatch(verbs[-1].word)):
         return False

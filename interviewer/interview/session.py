@@ -69,6 +69,8 @@ class Session:
         self.new: list[Event] = []
         self.notices: list[str] = []
         """What the next turn says before its question."""
+        self.alerts: list[str] = []
+        """What it says before all else, for flags."""
         self.replan()
 
     def replan(self) -> None:
@@ -116,7 +118,7 @@ class Session:
             name = translate(label, self.state.language)
         else:
             name = self.render(step.item.ask, step) if isinstance(step.item, Question) else step.key
-        if step.repeat and isinstance(repeat := step.repeat.item, Repeat):
+        if step.repeat and not step.is_more and isinstance(repeat := step.repeat.item, Repeat):
             title = translate(repeat.title, self.state.language) + " " if repeat.title else ""
             return f"{name} ({title}{'.'.join(map(str, step.rounds))})"
         return name

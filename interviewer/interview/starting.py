@@ -53,6 +53,8 @@ def _language(questionnaire: Questionnaire, wanted: str | None) -> str:
     """A tag with a region is kept, since it decides how dates and numbers are read."""
     if not wanted:
         return questionnaire.language
+    if not isinstance(wanted, str):
+        raise InterviewerError(f"`language` must be a tag such as 'es', not {wanted!r}.")
     offered = next((tag for tag in questionnaire.languages if primary(tag) == primary(wanted)), None)
     if offered and wanted.lower() == primary(wanted):
         return offered

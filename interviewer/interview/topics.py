@@ -33,7 +33,8 @@ def topic(session: Session, step: Step, *, near: bool = False) -> Topic:
         settled=answer is not None,
         value=answer.value if answer else None,
         near=near,
-        listing=bool(opens_round) and answer is None,
+        retried=bool(session.state.attempts[step.key]) or answer is not None,
+        opens_round=bool(opens_round),
     )
 
 

@@ -93,6 +93,8 @@ class _Shared:
         if program == places.own_executable():
             environment |= dict.fromkeys(("HOME", "USERPROFILE"), str(places.folder()))
             environment["OLLAMA_MODELS"] = str(places.models_folder())
+            # This build runs on the CPU, where flash attention is slower after a long cached prefix.
+            environment.setdefault("OLLAMA_FLASH_ATTENTION", "0")
         with log_file(self._host).open("wb") as log:
             # In a group of its own, so that Ctrl-C in one terminal does not end it for another.
             child = subprocess.Popen(

@@ -14,8 +14,8 @@ from interviewer.models.host import Host, ollama_host
 
 REFERENCE_NAME = "smollm2-1.7b"
 REFERENCE_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-REFERENCE_QUANTISATION: str | None = None
-"""None keeps F16. Otherwise a name that Ollama knows, such as `q8_0` or `q4_K_M`."""
+REFERENCE_QUANTISATION = "q8_0"
+"""On a CPU it reads a prompt as fast as F16 and writes faster, in half the memory. See docs/speed.md."""
 
 
 def set_up(wanted: str, dialogue: Dialogue) -> str:

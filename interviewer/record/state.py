@@ -27,6 +27,8 @@ class State:
     """The keys that the respondent or the caller settled, the latest last."""
     skipped: set[str] = field(default_factory=set)
     proposals: dict[str, e.Proposed] = field(default_factory=dict)
+    withdrawn: set[tuple[str, str, str]] = field(default_factory=set)
+    """The key, the value's `repr` and the words of each proposal that was turned down."""
     attempts: Counter[str | None] = field(default_factory=Counter)
     missed: dict[str | None, list[str]] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
@@ -83,7 +85,8 @@ class State:
             case e.Proposed():
                 self.proposals[event.key] = event
             case e.Withdrawn():
-                self.proposals.pop(event.key, None)
+                if proposal := self.proposals.pop(event.key, None):
+                    self.withdrawn.add((event.key, repr(proposal.value), proposal.quote))
             case e.Missed():
                 self.attempts[event.key] += event.cause == "unclear"
                 self.missed.setdefault(event.key, []).append(event.text)

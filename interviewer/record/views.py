@@ -42,6 +42,8 @@ class Turn(View):
     kind: TurnKind
     question_id: str | None = None
     message: str
+    alerts: list[str] = []
+    """What newly raised flags tell the respondent. `message` begins with these. Make them stand out."""
     options: list[Option] = []
     multiple: bool = False
     """Several options may be chosen. Send their labels joined by "; "."""

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import threading
 import uuid
 from collections.abc import Mapping
@@ -28,12 +27,11 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
 from interviewer.record.state import fold
 from interviewer.record.views import Result, Turn
-from interviewer.storage.store import Store
+from interviewer.storage.store import Store, is_valid_id
 from interviewer.understanding import prompts
 from interviewer.understanding.moves import assent
 from interviewer.understanding.utterance import Utterance
 
-_ID = re.compile(r"[^\x00-\x1f\x7f\ud800-\udfff]{1,128}")
 _log = logging.getLogger(__name__)
 
 
@@ -76,7 +74,7 @@ class Engine:
     ) -> Turn:
         if interview_id is None:
             interview_id = uuid.uuid4().hex[:16]
-        elif not isinstance(interview_id, str) or not _ID.fullmatch(interview_id):
+        elif not is_valid_id(interview_id):
             raise InterviewerError("An interview's id is text of 1 to 128 printable characters.")
         name = self.model.name if self.model else None
         thread = Thread(
@@ -119,7 +117,7 @@ class Engine:
 
     def result(self, interview_id: str, *, wait: bool = True) -> Result:
         """With `wait`, a narrative that this engine is writing is waited for."""
-        if wait and (writing := self._narrating.get(interview_id)):
+        if wait and (writing := self._narrating.get(str(interview_id))):
             writing.result()
         return result_of(self.session(interview_id))
 
@@ -141,7 +139,7 @@ class Engine:
     def _lock(self, interview_id: str) -> threading.Lock:
         """It only saves the model a second reading. The record's conditions are what keep a turn single."""
         with self._guard:
-            return self._locks.setdefault(interview_id, threading.Lock())
+            return self._locks.setdefault(str(interview_id), threading.Lock())
 
     def _thread(self, interview_id: str) -> Thread:
         return self.threads.take(interview_id, self.store.head(interview_id).sequence) or self._load(interview_id)
@@ -186,7 +184,7 @@ class Engine:
         turn = session.state.asked.turn
         self._prepare(session, turn)
         self.threads.put_back(thread)
-        return turn
+        return turn.model_copy(deep=True)
 
     def _prepare(self, session: Session, turn: Turn) -> None:
         """Give the model what it can do while the person reads and types."""

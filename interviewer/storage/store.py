@@ -86,8 +86,10 @@ class Store:
         return True
 
     def head(self, interview_id: str) -> Head:
-        with self._database.reading() as connection:
-            row = connection.execute(_HEAD, {"interview": interview_id}).first()
+        row = None
+        if is_valid_id(interview_id):
+            with self._database.reading() as connection:
+                row = connection.execute(_HEAD, {"interview": interview_id}).first()
         if row is None:
             raise UnknownInterview(f"There is no interview with the id {interview_id!r}.")
         return _head(row)
@@ -121,6 +123,10 @@ class Store:
         if found is None:
             raise UnknownInterview("This link leads to no interview.")
         return str(found)
+
+
+def is_valid_id(interview_id: object) -> bool:
+    return isinstance(interview_id, str) and 0 < len(interview_id) <= 128 and interview_id.isprintable()
 
 
 def _hash(token: str) -> str:

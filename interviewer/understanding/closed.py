@@ -6,19 +6,14 @@ from interviewer.answers.base import Context, Value
 from interviewer.answers.choice import Choice, MultiChoice
 from interviewer.base.text import fold
 from interviewer.understanding.claims import Claim
-from interviewer.understanding.doubts import about_someone_else, is_doubtful
-from interviewer.understanding.elsewhere import statement
+from interviewer.understanding.doubts import is_doubtful
 from interviewer.understanding.judge import Judge
-from interviewer.understanding.moves import move_in
 from interviewer.understanding.reading import Finding, Topic
 from interviewer.understanding.routing import Routes
-from interviewer.understanding.utterance import Span, Utterance, terms
+from interviewer.understanding.utterance import Utterance, terms
 
 MOST_OPTIONS = 12
 """How many options the model chooses among."""
-
-_UNRELATED, _RELATED = 0.005, 0.1
-"""Bounds on the relevance of an indirect answer, which by its nature seems less on the topic than a direct one."""
 
 
 def parsed_value(reply: Utterance, routes: Routes, judge: Judge) -> Finding | None:
@@ -66,49 +61,6 @@ def _denied_elsewhere(reply: Utterance, claim: Claim) -> bool:
         if terms(tokens, reply.words) & about or not reply.content(clause):
             return True
     return False
-
-
-def yes_or_no(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, context: Context) -> Finding | None:
-    said = topic.answer.find(reply.text, context)
-    explicit = said[0].value if len({mention.value for mention in said}) == 1 else None
-    if explicit is not None:
-        rest = [t for t in reply.tokens if not any(m.start <= t.start < m.end for m in said)]
-        content = reply.content(without=(Span(m.start, m.end) for m in said))
-        agrees = not reply.negated(rest) if explicit else reply.negated(rest) or not content
-        hedged = said[0].doubtful or reply.has("hedge") or (bool(rest) and reply.asks(reply.sentences()[-1]))
-        if not hedged and agrees and (explicit or not _affirms_subject(reply, topic)):
-            return Finding(topic.key, explicit, sure=True)
-    elif (
-        reply.only_asks()
-        or any(move_in(Utterance(reply.typed(s), reply.words)) for s in reply.sentences()[-1:])
-        or reply.has("undecided")
-    ):
-        return None
-    read = judge.means_yes(topic.ask, reply.text)
-    if read is None:
-        stated = statement(reply, topic)
-        value = explicit if explicit is not None else stated[0] if stated else None
-        return None if value is None else Finding(topic.key, value)
-    verdict, neither = read
-    value = verdict.yes > 0.5
-    if explicit is not None:
-        sure = value == explicit and not hedged and judge.trusts(verdict.confidence)
-        return Finding(topic.key, explicit, sure=sure, by_model=sure, confidence=verdict.confidence if sure else None)
-    if neither > 0.5:
-        return None
-    sure = judge.trusts(verdict.confidence) and neither < 0.15 and not (said or routes.others or reply.has("hedge"))
-    if sure := sure and not about_someone_else(reply, reply.whole, topic.subject(reply.words)):
-        # Any remark leans to yes or to no, so it must also be about the question.
-        on_topic = judge.relevant(topic.ask, reply.text)
-        if on_topic and on_topic.yes < _UNRELATED:
-            return None
-        sure = on_topic is not None and on_topic.yes >= _RELATED
-    return Finding(topic.key, value, sure=sure, by_model=True, confidence=verdict.confidence)
-
-
-def _affirms_subject(reply: Utterance, topic: Topic) -> bool:
-    stated = statement(reply, topic)
-    return bool(stated and stated[0])
 
 
 def implied_option(reply: Utterance, topic: Topic, judge: Judge, context: Context) -> Finding | None:

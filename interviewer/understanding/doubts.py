@@ -17,6 +17,7 @@ def is_doubtful(reply: Utterance, claim: Claim, values: list[Span]) -> bool:
         or reply.asks(sentence)
         or reply.negated(outside)
         or bool(reply.words.pattern("hedge").search(around))
+        or _is_another_measure(reply, claim, subject)
         or about_someone_else(reply, sentence, subject, claim.span)
         or (claim.foreign > 0 and bool(subject.specific) and not subject.past and _is_past(reply, around))
     )
@@ -28,6 +29,30 @@ def about_someone_else(reply: Utterance, span: Span, subject: Subject, value: Sp
         token.word.removesuffix("s") for token in reply.within(span) if not (value and token in reply.within(value))
     )
     return any(word in relatives and stem(word, reply.words) not in subject.terms for word in named)
+
+
+def has_ceased(reply: Utterance, span: Span) -> bool:
+    """ "I quit smoking", and not "I want to quit smoking"."""
+    table, tokens = reply.words.words, reply.within(span)
+    return any(
+        token.word in table["ceased"] and not (index and tokens[index - 1].word in table["to"])
+        for index, token in enumerate(tokens)
+    )
+
+
+def _is_another_measure(reply: Utterance, claim: Claim, subject: Subject) -> bool:
+    """A value of the right type that the word before it, or the way of counting, gives another meaning."""
+    kind, lead = claim.topic.answer.name, plain(reply.before(claim.span)[-1:])
+    if kind in ("date", "time"):
+        return bool(reply.words.pattern("until").fullmatch(lead)) and subject.time_direction != "end"
+    if kind in ("integer", "number"):
+        counts_self = reply.has("with_me") and Utterance(claim.topic.ask, reply.words).has("besides_you")
+        return counts_self or (lead in reply.words.words["since"] and not subject.past)
+    if kind == "text" and lead and reply.words.table["capitalised_nouns"] and lead not in reply.words.words["linkers"]:
+        return True
+    # "I am here for Dr Patel" holds a name, and not the person's own.
+    asks_own_name = kind == "text" and Utterance(claim.topic.ask, reply.words).has("own_name")
+    return asks_own_name and lead in reply.words.words["prepositions"]
 
 
 def _is_past(reply: Utterance, words: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from interviewer.answers.base import Context, Value
 from interviewer.answers.choice import MultiChoice
 from interviewer.answers.yes_no import YesNo
-from interviewer.understanding.claims import Claim
-from interviewer.understanding.doubts import about_someone_else, is_doubtful
+from interviewer.understanding.cues import Cues
+from interviewer.understanding.doubts import about_someone_else, has_ceased, is_doubtful
 from interviewer.understanding.reading import Finding, Topic
-from interviewer.understanding.routing import Cues, Routes, is_free_text
+from interviewer.understanding.routing import Routes, is_free_text
 from interviewer.understanding.utterance import Span, Utterance, terms
 
 
@@ -19,32 +19,34 @@ def findings(reply: Utterance, routes: Routes, cues: Cues) -> list[Finding]:
         topic, mention = claim.topic, claim.mention
         if about_someone_else(reply, reply.clause(claim.span), topic.subject(reply.words), claim.span):
             continue
-        value = _amended(reply, claim) if topic.settled else mention.value
-        sure = (
-            topic.settled
-            and cues.edit
-            and not claim.foreign
-            and claim.span not in routes.contested
-            and not is_free_text(topic)
-            and not is_doubtful(reply, claim, routes.values)
-        )
-        if topic.settled and isinstance(topic.answer, MultiChoice):
-            sure = reply.has("forgot") and not reply.has("remove") and not is_doubtful(reply, claim, routes.values)
-            sure = sure and not claim.foreign and claim.span not in routes.contested
+        value = amended(reply, topic, mention.value) if topic.settled else mention.value
+        plain = not (claim.foreign or claim.span in routes.contested or is_doubtful(reply, claim, routes.values))
+        if isinstance(topic.answer, MultiChoice):
+            said = reply.has("forgot") and not reply.has("remove")
+        else:
+            said = (
+                cues.edit and not is_free_text(topic) and (not cues.story or claim.evidence >= 1 or reply.has("that"))
+            )
+        sure = topic.settled and plain and said
         if mention.problem or value != topic.value:
             found.append(Finding(topic.key, value, sure=sure, problem=mention.problem))
     return found
 
 
-def _amended(reply: Utterance, claim: Claim) -> Value:
+def amended(reply: Utterance, topic: Topic, new: Value) -> Value:
     """A list is added to or taken from, unless the reply says that it replaces the old one."""
-    answer, old, new = claim.topic.answer, claim.topic.value, claim.mention.value
+    answer, old = topic.answer, topic.value
     if not isinstance(answer, MultiChoice) or not old or not new:
         return new
     if reply.has("remove"):
         return [value for value in old if value not in new]
     if reply.has("edit") and not reply.has("forgot"):
         return new
+    return joined(answer, old, new)
+
+
+def joined(answer: MultiChoice, old: list[str], new: list[str]) -> list[str]:
+    """Both lists in the order of the options. A "none of the above" does not stay beside other options."""
     alone = {option.value for option in answer.options if option.exclusive}
     if alone.intersection(new):
         return new
@@ -54,7 +56,7 @@ def _amended(reply: Utterance, claim: Claim) -> Value:
 
 def statements(
     reply: Utterance, asked: Topic | None, around: Sequence[Topic], cues: Cues, context: Context
-) -> list[tuple[Finding, Span]]:
+) -> list[Finding]:
     """Yes-or-no questions that a clause speaks to, as "I don't smoke" does."""
     shared = asked.subject(reply.words).terms if asked else frozenset()
     closed = [topic for topic in around if isinstance(topic.answer, YesNo)]
@@ -63,14 +65,15 @@ def statements(
         if not (stated := statement(reply, topic, shared)):
             continue
         value, clause, foreign = stated
-        if clause not in found and (not topic.settled or (value != topic.value and (cues.rethink or foreign <= 1))):
+        changes = value != topic.value and (cues.rethink or (foreign <= 1 and not cues.story))
+        if clause not in found and (changes or not topic.settled):
             found[clause] = Finding(topic.key, value)
     latest = next((topic for topic in closed if topic.settled), None)
     if cues.edit and latest and not found and reply.tokens:
         for mention in YesNo().find(reply.typed(reply.tokens[-1]), context):
             if mention.value != latest.value:
                 found[reply.whole] = Finding(latest.key, mention.value)
-    return [(finding, clause) for clause, finding in found.items()]
+    return list(found.values())
 
 
 def statement(reply: Utterance, topic: Topic, shared: frozenset[str] = frozenset()) -> tuple[bool, Span, int] | None:
@@ -88,7 +91,7 @@ def statement(reply: Utterance, topic: Topic, shared: frozenset[str] = frozenset
         hedged = reply.has("hedge", Span(tokens[0].end, clause.end)) or reply.asks(reply.sentence(clause))
         if hedged or about_someone_else(reply, clause, subject):
             continue
-        denied = reply.negated(tokens) or any(token.word in reply.words.words["ceased"] for token in tokens)
+        denied = reply.negated(tokens) or has_ceased(reply, clause)
         foreign = sum(terms([token], reply.words).isdisjoint(subject.terms) for token in reply.content(clause))
         return not denied, clause, foreign
     return None

@@ -96,4 +96,5 @@ class Judge:
 
 def _calibrated(yes: float, no: float, task: prompts.Task) -> float:
     odds = math.log(max(yes, 1e-9) / max(no, 1e-9)) - math.log(task.even / (1 - task.even))
-    return 1 / (1 + math.exp(-max(min(task.slope * odds, 30), -30)))
+    slope = task.slope_to_no if task.slope_to_no and odds < 0 else task.slope
+    return 1 / (1 + math.exp(-max(min(slope * odds, 30), -30)))

@@ -7,7 +7,8 @@ from typing import Literal
 from interviewer.answers.base import Context
 from interviewer.answers.yes_no import YesNo
 from interviewer.base.phrases import Phrases
-from interviewer.understanding.utterance import Span, Utterance, plain
+from interviewer.understanding.reading import Topic
+from interviewer.understanding.utterance import Span, Utterance
 
 Move = Literal["skip", "unknown", "back", "help", "repeat", "stop"]
 
@@ -24,13 +25,20 @@ def says(reply: Utterance, pattern: str) -> bool:
     return bool(matches(reply.plain) or matches(bare) or matches(_edges(reply.words).sub("", reply.plain)))
 
 
-def move_in(reply: Utterance, *, closed: bool = False) -> Move | None:
-    """`closed` is for a yes-or-no question, where "quit" may well be the answer."""
+def move_in(reply: Utterance, asked: Topic | None = None) -> Move | None:
+    """A word that may well be the answer to the asked question is no move: "quit", or "back" to "where?"."""
     if reply.text.strip() in ("?", "??", "???"):
         return "help"
-    if not closed and says(reply, "quit"):
+    kind = asked.answer.name if asked else None
+    worded = kind in ("open", "text")
+    if not worded and kind != "yes_no" and says(reply, "quit"):
         return "stop"
-    if move := next((move for move in _MOVES if says(reply, move)), None):
+    move = next((move for move in _MOVES if says(reply, move)), None)
+    if asked and worded and move == "back" and len(reply.tokens) == 1 and asked.subject(reply.words).place:
+        return None
+    if worded and move == "stop" and reply.tokens[0].word in reply.words.words["merely"]:
+        return None
+    if move:
         return move
     # "I didn't catch that, could you repeat it?" is two moves, and the last one counts.
     clauses = reply.clauses() if len(reply.plain) <= _LONGEST else []
@@ -45,6 +53,8 @@ def assent(reply: Utterance, context: Context) -> tuple[bool | None, Utterance]:
     for value, pattern in ((True, "agree"), (False, "disagree")):
         if says(reply, pattern):
             return value, nothing
+    if reply.opens_with_no and says(rest := Utterance(reply.text[reply.tokens[0].end :], reply.words), "agree"):
+        return False, rest
     mentions = YesNo().find(reply.text, context)
     if not mentions or len({mention.value for mention in mentions}) > 1 or mentions[0].doubtful:
         return None, reply
@@ -57,8 +67,18 @@ def assent(reply: Utterance, context: Context) -> tuple[bool | None, Utterance]:
         if not reply.within(Span(end, mention.start)):
             end = mention.end
     rest = Utterance(reply.text[end:].lstrip(" ,.;:!-"), reply.words)
-    polite = not reply.words.pattern("filler").sub("", plain(rest.tokens)).strip()
-    return first.value, nothing if polite or says(rest, "agree" if first.value else "disagree") else rest
+    parts = [Utterance(rest.typed(clause), reply.words) for clause in rest.clauses()[:5]]
+    echo = "agree" if first.value else "disagree"
+    adds_nothing = len(rest.clauses()) <= 5 and all(says(part, echo) or _is_polite(part) for part in parts)
+    return first.value, nothing if adds_nothing else rest
+
+
+def _is_polite(part: Utterance) -> bool:
+    """ "Please", "sir", "thank you for your help"."""
+    words = part.words
+    rest = words.pattern("filler").sub("", part.plain).split()
+    thanks = bool(part.tokens) and part.tokens[0].word in words.words["thanks"] and not part.content()
+    return thanks or all(word in words.words["address"] for word in rest)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Stretches of a reply that may be a short text answer, such as a name or a place."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -14,7 +15,7 @@ def proper_names(reply: Utterance, taken: Sequence[Span]) -> list[Span]:
     """Runs of capitalised words, with the numbers and small words inside them. Dates and options are `taken`."""
     table = reply.words.words
     runs: list[list[Token]] = [[]]
-    for token in reply.tokens:
+    for token in reply.tokens[_introduction(reply) :]:
         run = runs[-1]
         if run and not _continues(reply, run[-1], token):
             runs.append(run := [])
@@ -51,18 +52,24 @@ def remainder(reply: Utterance, subject: Subject) -> tuple[Span, bool] | None:
     table, tokens = reply.words.words, list(reply.tokens)
     while len(tokens) > 1 and tokens[-1].word in table["polite"]:
         tokens.pop()
-    first = 0
-    for index, token in enumerate(tokens[:-1]):
+    first = _introduction(reply)
+    for index, token in list(enumerate(tokens[:-1]))[first:]:
         if index and reply.typed(token).istitle() and token.word not in table["speaker"]:
             break
         if token.word in table["linkers"] or (token.word in table["fillers"] and index == first):
             first = index + 1
         elif not is_plain(token.word, reply.words) and terms([token], reply.words).isdisjoint(subject.terms):
             break
-    if not tokens or len(tokens) - first > MOST_WORDS:
+    if not 0 < len(tokens) - first <= MOST_WORDS:
         return None
     start = tokens[first].start if first else len(reply.text) - len(reply.text.lstrip(" \n\t\"'“"))
     return Span(start, _end(reply, tokens[-1])), first > 0
+
+
+def _introduction(reply: Utterance) -> int:
+    """How many words an opening such as "My Name Is" has. They are no name, whatever their capitals."""
+    match = reply.words.pattern("introduces").match(reply.plain)
+    return len(match[0].split()) if match else 0
 
 
 def _is_capitalised(reply: Utterance, token: Token, inside: bool) -> bool:
@@ -106,7 +113,10 @@ def _trimmed(reply: Utterance, run: list[Token]) -> Span | None:
     small = reply.words.words["function"] | reply.words.words["negations"]
     if all(token.word in small and reply.typed(token).istitle() for token in run):
         return None
-    return Span(run[0].start, _end(reply, run[-1]))
+    span = Span(run[0].start, _end(reply, run[-1]))
+    # A name that is glued to more, as in "jo@2NLP.org", is only a piece of something.
+    glued = re.search(r"[@_/\\=]$", reply.text[: span.start][-1:]) or re.match(r"[@_/\\=]", reply.text[span.end :][:1])
+    return None if glued else span
 
 
 def _ends_a_name(reply: Utterance, run: list[Token]) -> bool:
@@ -121,6 +131,9 @@ def _ends_a_name(reply: Utterance, run: list[Token]) -> bool:
 def _end(reply: Utterance, last: Token) -> int:
     """Marks that belong to the last word stay with it, as in "C++" or "(north)"."""
     end = last.end
+    abbreviated = last.word in reply.words.words["shortened"] | reply.words.words["titles"] or len(last.word) == 1
+    if abbreviated and last.word.isalpha() and reply.text[end : end + 1] == "." and reply.typed(last)[0].isupper():
+        return end + 1
     while end < len(reply.text) and (reply.text[end] in "+#%" or (reply.text[end] == ")" and "(" in reply.text)):
         end += 1
     return end

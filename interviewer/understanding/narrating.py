@@ -96,7 +96,8 @@ def _record(facts: Sequence[Fact]) -> str:
     """The facts in order. Long answers share what room is left, and what does not fit is marked."""
     long = sum(estimate_tokens(fact.value or "") > 60 for fact in facts)
     share = max(_MOST_TOKENS // (2 * max(long, 1)), 60)
-    lines, room = [], _MOST_TOKENS
+    lines: list[str] = []
+    room = _MOST_TOKENS
     for fact in facts:
         line = _line(fact, fact.label, share)
         if (room := room - estimate_tokens(line)) < 0:

@@ -29,6 +29,8 @@ class Task:
     """The raw probability of yes at which the reference model is as often right as wrong."""
     slope: float = 1.0
     """How much its timid log-odds are stretched. A strong model's are far from `even` either way."""
+    slope_to_no: float | None = None
+    """Where its no is less to be trusted than its yes."""
 
     def wording(self, ask: str, reply: str, point: str = "") -> str:
         return _inert(self.template.format(ask=excerpt(ask, most=300), reply=reply, point=excerpt(point, most=600)))
@@ -38,7 +40,7 @@ class Task:
 
 
 RELEVANT = Task("Q: {ask}\nA: {reply}\nIs A on the topic of Q?", even=0.595, slope=4)
-MEANS_YES = Task("Q: {ask}\nA: {reply}\nDoes A mean yes or no?", even=0.56, slope=0.9)
+MEANS_YES = Task("Q: {ask}\nA: {reply}\nDoes A mean yes or no?", even=0.64, slope=1.6, slope_to_no=0.7)
 COVERS = Task("Q: {ask}\nStudent: {reply}\nDid the student {point}?", even=0.54, slope=2)
 MENTIONS = Task("Q: {ask}\nA: {reply}\nDoes A {point}?")
 CORRECT = Task("Q: {ask}\nCorrect answer: {point}\nStudent: {reply}\nIs the student correct?", even=0.53, slope=2)

@@ -37,8 +37,10 @@ class Topic:
     value: Value = None
     near: bool = False
     """It was just asked or is about to be, so a value may be for it even where no word points to it."""
-    listing: bool = False
-    """It opens a round of a repeat, so a reply may list several values."""
+    retried: bool = False
+    """The respondent has tried it before, so "I meant …" is about this question."""
+    opens_round: bool = False
+    """It is the first question of a repeat, so a reply may list several values, one for each round."""
 
     def subject(self, words: Phrases) -> Subject:
         return subject_of(self.id, self.label, self.ask, words)
@@ -75,9 +77,13 @@ class Reading:
 @lru_cache(maxsize=8192)
 def subject_of(name: str, label: str, ask: str, words: Phrases) -> Subject:
     parts = [Utterance(text, words) for text in (name.replace("_", " ").rstrip("0123456789"), label, ask)]
-    tokens = [token for part in parts for token in part.tokens if len(token.word) > 1]
+    # "How many a day?" does not count days.
+    rates = {word for part in parts for rate in words.pattern("rate").findall(part.plain) for word in rate.split()}
+    tokens = [token for part in parts for token in part.tokens if len(token.word) > 1 and token.word not in rates]
     about = terms(tokens, words)
-    worded = [token for part in parts[1:] for token in part.tokens if not is_plain(token.word, words)]
+    worded = [
+        token for part in parts[1:] for token in part.tokens if not (is_plain(token.word, words) or token.word in rates)
+    ]
     return Subject(
         terms=about,
         specific=terms(worded, words) | {term for term in about if term.startswith("#")},

@@ -8,6 +8,7 @@ from interviewer.answers.date import Date
 from interviewer.answers.text import Text
 from interviewer.answers.time import Time
 from interviewer.understanding.claims import STRONG, Claim, weigh
+from interviewer.understanding.cues import Cues
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.names import proper_names, remainder, unmarked_places
 from interviewer.understanding.reading import Topic
@@ -32,35 +33,6 @@ class Routes:
     """Dates and times, whether or not a question wants them."""
 
 
-@dataclass(frozen=True)
-class Cues:
-    edit: bool
-    """ "Change that to …": the reply is about an earlier answer."""
-    rethink: bool
-    """ "Actually …": it may be."""
-
-    amend: bool
-    """ "I forgot …", "remove …": it may be about an earlier list."""
-    invited: bool
-    """The turn asked for anything at all, as the review does."""
-
-    @classmethod
-    def of(cls, reply: Utterance, asked: Topic | None) -> "Cues":
-        edit = reply.has("edit")
-        # To a yes-or-no question, an opening "no" is the answer and no second thought.
-        answers = asked is not None and asked.answer.name == "yes_no" and bool(reply.tokens) and reply.opens_with_no
-        rest = Span(reply.tokens[0].end, len(reply.text)) if answers else None
-        invited = asked is None or (
-            asked.answer.name == "open" and Utterance(asked.ask, reply.words).has("anything_else")
-        )
-        rethink = asked is None or edit or reply.has("rethink", rest)
-        return cls(edit, rethink, reply.has("forgot") or reply.has("remove"), invited)
-
-    def reopen(self, topic: Topic) -> bool:
-        """Whether the reply sounds like a correction of this answer."""
-        return topic.settled and (self.rethink or (self.amend and topic.answer.name == "multi_choice"))
-
-
 def is_free_text(topic: Topic) -> bool:
     return isinstance(topic.answer, Text) and not topic.answer.pattern
 
@@ -80,7 +52,15 @@ def route(
         found += _names(reply, texts, asked, found, calendar, cues)
     claims = weigh(reply, found)
     fitting = [claim for claim in claims if _fits(reply, claim, asked, cues, claims)]
-    routes = Routes([], [], set(), [Span(m.start, m.end) for _, m in found], calendar)
+    # A correction with a value that the asked question could take as well is never sure.
+    shared = {claim.span for claim in fitting if claim.topic is not asked and claim.evidence < 1}
+    routes = Routes(
+        [],
+        [],
+        shared & {claim.span for claim in claims if claim.topic is asked and claim not in fitting},
+        [Span(m.start, m.end) for _, m in found],
+        calendar,
+    )
     _assign(reply, fitting, asked, cues, judge, routes)
     return routes
 
@@ -133,28 +113,40 @@ def _fits(reply: Utterance, claim: Claim, asked: Topic | None, cues: Cues, claim
     if reply.asks(sentence) and any(token.word in reply.words.words["asking"] for token in reply.before(claim.span)):
         return False
     if topic is asked:
-        rivals = (other for other in claims if other.topic.settled and other.span.overlaps(claim.span))
-        return not (cues.edit and claim.evidence < STRONG and any(other.topic is not asked for other in rivals))
-    return _fits_correction(claim, asked, cues) if cues.reopen(topic) else _fits_unasked(reply, claim, asked, cues)
+        return not (cues.edit and _yields(claim, claims))
+    return _fits_correction(reply, claim, cues) if cues.reopen(topic) else _fits_unasked(reply, claim, cues)
 
 
-def _is_story(asked: Topic | None, cues: Cues) -> bool:
-    """An open answer is full of dates, numbers and names that answer nothing else."""
-    return asked is not None and asked.answer.name == "open" and not cues.invited
+def _yields(own: Claim, claims: list[Claim]) -> bool:
+    """Whether a value in "change that to …" is for an earlier question rather than the one asked."""
+    rivals = [c for c in claims if c.topic is not own.topic and c.topic.settled and c.span.overlaps(own.span)]
+    second_try = own.topic.retried or any(c.topic is own.topic and c.span != own.span for c in claims)
+    least = own.evidence + 1 if second_try or own.evidence >= STRONG else -STRONG
+    return any(rival.evidence >= least for rival in rivals)
 
 
-def _fits_correction(claim: Claim, asked: Topic | None, cues: Cues) -> bool:
+def _fits_correction(reply: Utterance, claim: Claim, cues: Cues) -> bool:
+    kind = claim.topic.answer.name
+    if claim.topic.opens_round and (reply.has("also") or reply.has("forgot")):
+        return False
+    # "I want to change my job" is a wish, although "job" is a word for an option.
+    if cues.story and kind in ("choice", "multi_choice") and claim.evidence < 1:
+        return (reply.has("that") or reply.has("forgot")) and not claim.foreign
     if claim.evidence >= 1:
         return True
-    if claim.topic.answer.name in _ANONYMOUS and not (claim.topic.near or cues.edit or cues.invited):
+    if kind in _ANONYMOUS and not (claim.topic.near or cues.edit or cues.invited):
         return False
-    return claim.foreign <= (1 if _is_story(asked, cues) or claim.evidence < 0 else 4)
+    return claim.foreign <= (1 if cues.story or claim.evidence < 0 else 4)
 
 
-def _fits_unasked(reply: Utterance, claim: Claim, asked: Topic | None, cues: Cues) -> bool:
+def _fits_unasked(reply: Utterance, claim: Claim, cues: Cues) -> bool:
     """With no sign of a correction, the value itself or the words around it must point to the question."""
-    topic, kind, story = claim.topic, claim.topic.answer.name, _is_story(asked, cues)
-    if claim.mention.value is None or claim.evidence < 0:
+    topic, kind, story = claim.topic, claim.topic.answer.name, cues.story
+    if claim.mention.value is None or claim.evidence < 0 or (topic.settled and topic.opens_round):
+        return False
+    if story and claim.mention.doubtful and kind in ("choice", "multi_choice"):
+        return False
+    if claim.evidence < 1 and "#birth" in topic.subject(reply.words).terms:
         return False
     if claim.evidence >= 1:
         return not topic.settled or claim.evidence >= STRONG or claim.foreign <= 1

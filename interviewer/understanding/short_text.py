@@ -1,6 +1,7 @@
 """Reads the answer to a `text` question: a short stretch of the reply, as it was typed."""
 
 import re
+from dataclasses import replace
 
 from interviewer.answers.base import Context, Mention
 from interviewer.answers.yes_no import YesNo
@@ -8,11 +9,12 @@ from interviewer.base.text import fold
 from interviewer.understanding.claims import Claim
 from interviewer.understanding.doubts import is_doubtful
 from interviewer.understanding.judge import Judge
+from interviewer.understanding.moves import says
 from interviewer.understanding.names import remainder
 from interviewer.understanding.prompts import NOTHING
 from interviewer.understanding.reading import Finding, Topic
 from interviewer.understanding.routing import Routes
-from interviewer.understanding.utterance import Span, Utterance, terms
+from interviewer.understanding.utterance import Span, Utterance, is_plain, terms
 
 _LONGEST = 300
 _WORTH_PROPOSING = 0.4
@@ -25,8 +27,12 @@ def short_text(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, con
     elsewhere = [claim.span for claim in routes.others]
     if not reply.tokens:
         return Finding(topic.key, reply.text.strip()) if len(reply.text) <= _LONGEST else None
+    if says(reply, "chatter"):
+        return None
+    if len(reply.tokens) > 2 and len(reply.text.split()) == 1 and len(reply.text) <= _LONGEST and not elsewhere:
+        return Finding(topic.key, reply.text, sure=not routes.calendar)
     if rest and not rest[1] and not elsewhere and (bare := _bare(reply, topic, rest[0], routes, context)):
-        return bare
+        return _checked(bare, topic, judge)
     best = routes.own[0] if routes.own else None
     alone = best is not None and all(other.evidence <= best.evidence - 2 for other in routes.own[1:])
     clear = best is not None and alone and best.span not in routes.contested
@@ -89,6 +95,9 @@ def listed_items(reply: Utterance, topic: Topic) -> list[str]:
             return []
         content = part.content(rest[0])
         spoken = part.within(rest[0])[0].word in reply.words.words["speaker"]
+        # In "metformin, 500 mg" the second part describes the first.
+        if content and content[0].word[0].isdigit() and items:
+            continue
         if content:
             items.append(part.typed(Span(content[0].start, rest[0].end) if spoken else rest[0]))
     return items if len(items) > 1 else []
@@ -118,6 +127,14 @@ def _bare(reply: Utterance, topic: Topic, span: Span, routes: Routes, context: C
         or tokens[0].word in table["negations"]
     )
     return Finding(topic.key, reply.typed(span), sure=not odd)
+
+
+def _checked(bare: Finding, topic: Topic, judge: Judge) -> Finding:
+    """A few words in lower case may be a name, or a remark such as "chest pain"."""
+    if not (bare.sure and bare.value.islower() and " " in bare.value):
+        return bare
+    verdict = judge.relevant(topic.ask, bare.value)
+    return replace(bare, sure=False) if verdict and verdict.yes < 0.5 else bare
 
 
 def _is_introduced(reply: Utterance, claim: Claim) -> bool:

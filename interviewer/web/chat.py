@@ -8,7 +8,7 @@ import streamlit as st
 from interviewer.answers.words import words as answer_words
 from interviewer.base.text import translate
 from interviewer.interview.nodes import LONGEST_REPLY
-from interviewer.record.views import Progress
+from interviewer.record.views import Progress, Turn
 from interviewer.web import frame, plain
 from interviewer.web.controls import Controls
 from interviewer.web.visit import Message, Reply, Review, Scene, Visit
@@ -59,7 +59,7 @@ def _conversation(scene: Scene, shown: int, sending: Reply | None, words: Mappin
         return bubble(message.role, plain.tag("p", message.text))
 
     parts = [said(message) for message in scene.earlier[-shown:]]
-    asked = _review(scene.review) if scene.review else plain.tag("p", scene.turn.message)
+    asked = _review(scene.review, scene.turn) if scene.review else plain.message(scene.turn.message, scene.turn.alerts)
     parts.append(bubble("interviewer", asked, "asking" if sending else "asking newest"))
     if sending:
         parts += [said(Message("respondent", sending.text)), plain.tag("p", words["reading"], "waiting newest")]
@@ -67,9 +67,9 @@ def _conversation(scene: Scene, shown: int, sending: Reply | None, words: Mappin
     return f'<section class="conversation" {place}>{"".join(parts)}</section>'
 
 
-def _review(review: Review) -> str:
+def _review(review: Review, turn: Turn) -> str:
     rows = "".join(
         f"<div>{plain.tag('dt', f'{number}. {label}')}{plain.tag('dd', answer)}</div>"
         for number, (label, answer) in enumerate(review.rows, 1)
     )
-    return f'{plain.tag("p", review.before)}<dl class="review">{rows}</dl>{plain.tag("p", review.after)}'
+    return f'{plain.message(review.before, turn.alerts)}<dl class="review">{rows}</dl>{plain.tag("p", review.after)}'

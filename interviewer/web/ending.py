@@ -18,7 +18,7 @@ def show(visit: Visit) -> None:
     with st.container(key="ending"):
         if visit.problem == "stale":
             plain.alert(words["stale"])
-        plain.write(visit.scene.turn.message, "closing newest")
+        st.html(plain.message(visit.scene.turn.message, visit.scene.turn.alerts, "closing newest"))
         if summary := visit.engine.respondent_summary(visit.interview_id):
             _summary(visit, summary, words)
         st.button(words["start_again"], key="turn-last-again", on_click=address.leave)

@@ -1,6 +1,7 @@
 """Shows text exactly as it was written. Streamlit would read it as Markdown, and fetch the images that it names."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
@@ -10,6 +11,12 @@ _HARMLESS = re.compile(r"(?:[^\W_]|[ ,'’?¿…])+")
 
 def tag(name: str, text: str, style: str = "") -> str:
     return f'<{name} class="plain {style}" dir="auto">{escape(text)}</{name}>'
+
+
+def message(text: str, alerts: Sequence[str], style: str = "") -> str:
+    """A turn's message, with the alerts that open it set apart."""
+    rest = text.removeprefix("\n\n".join(alerts)).lstrip("\n")
+    return "".join(f'<div role="alert">{tag("p", alert, "alert")}</div>' for alert in alerts) + tag("p", rest, style)
 
 
 def write(text: str, style: str = "", name: str = "p") -> None:

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from interviewer import InterviewerError, StaleTurn
 from tests.talk import ADULTS, AGE, CHILDREN, EMAIL, NAME, ONSET, PAIN, PER_DAY, REASON, SLOT, SMOKES, SYMPTOMS
 
+WEIGHT = {"id": "weight", "ask": "What do you weigh?", "type": "quantity", "unit": "kg"}
+
 
 def test_every_question_is_asked_and_keeps_its_own_answer(talk):
     assert talk(["Why?"]).say("Because", "yes").values == {"q1": "Because"}
@@ -80,7 +82,13 @@ def test_three_ways_to_have_no_symptoms_differ(talk):
         (ONSET, "maybe yesterday", "that's right", {"onset": "2026-03-09"}, "review"),
         (ONSET, "maybe yesterday", "yes, but I am not sure", {}, "retry"),
         (AGE, "maybe 41", "yes, 42", {"age": 42}, "review"),
-        (NAME, "it is jon", "yes, Jon Reyes", {"name": "Jon Reyes"}, "review"),
+        (NAME, "it is jon", "yes, Jon Reyes", {}, "confirm"),
+        (NAME, "it is jon", "yes sir", {"name": "jon"}, "review"),
+        (NAME, "it is jon", "no, spelled wrong", {}, "confirm"),
+        (ONSET, "about 3 years ago", "yes, about 3 years ago", {"onset": "2023-03-10"}, "review"),
+        (SLOT, "8", "yes, in the evening", {"slot": "20:00"}, "review"),
+        (WEIGHT, "150", "yes, pounds", {"weight": 68}, "review"),
+        (WEIGHT, "150", "no, pounds", {"weight": 68}, "review"),
         (SMOKES, "I don't smoke", "no", {}, "retry"),
         (SMOKES, "I don't smoke", "yes, I do", {}, "confirm"),
     ],
@@ -107,6 +115,12 @@ def test_a_forgotten_option_is_added_and_a_wrong_one_removed(talk):
     chat = talk([SYMPTOMS, AGE]).say("cough", "I forgot fever")
     assert chat.values == {"symptoms": ["cough", "fever"]}
     assert chat.say("remove cough", "yes").values == {"symptoms": ["fever"]}
+
+
+def test_a_list_heard_early_is_confirmed_beside_its_options_and_can_grow(talk):
+    chat = talk([REASON, SYMPTOMS]).say("I have a fever")
+    assert (chat.at, "rash" in chat.turn.message) == (("confirm", "symptoms"), True)
+    assert chat.say("yes, and a cough", "yes").values["symptoms"] == ["cough", "fever"]
 
 
 @pytest.mark.parametrize(("answer", "name"), [("yes", "Dana Ruiz"), ("no", "Dana Reyes")])

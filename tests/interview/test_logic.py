@@ -33,6 +33,10 @@ def test_headings_and_notes_are_shown_once_and_take_no_reply(talk):
     assert "About you" not in chat.say("back", "keep it").turn.message
 
 
+def test_a_section_with_nothing_to_ask_shows_no_heading(talk):
+    assert talk([SMOKES, {"section": "Smoking", "questions": [PER_DAY]}, AGE]).say("no").turn.message == AGE["ask"]
+
+
 def test_a_repeat_goes_on_while_there_are_more(talk):
     chat = talk({"questions": [MEDICINES], "computed": {"total": "sum(medicines.pills)"}}).say("Aspirin")
     assert (chat.turn.question_id, chat.turn.message) == ("medicines[1].pills", "How many pills of Aspirin?")
@@ -88,7 +92,7 @@ def test_a_score_with_missing_items_is_empty_and_an_urgent_item_is_flagged(talk)
     }
     chat = talk(form).say("Never", "Often", "Never", "Often")
     assert (chat.result.status, chat.result.computed, chat.flags) == ("open", {"total": None}, ["risk"])
-    assert chat.turn.message.startswith("Please call us.")
+    assert (chat.turn.alerts, chat.turn.message.startswith("Please call us.")) == (["Please call us."], True)
     assert chat.say("back", "Never", *["Often"] * 5).result.computed == {"total": 6}
     assert chat.flags == ["risk"]
 

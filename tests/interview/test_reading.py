@@ -42,6 +42,8 @@ RETURN = {"id": "last_day", "ask": "When does it end?", "type": "date"}
         (NAME, "It's Dr. Ito, thanks", "Dr. Ito"),
         (NAME, "王小明", "王小明"),
         (NAME, "=2+2", "=2+2"),
+        (NAME, "A.B. Smith Ltd.", "A.B. Smith Ltd."),
+        (NAME, "5o@2NLP.VaqU", "5o@2NLP.VaqU"),
         (DESTINATION, "I am going to St. Louis, MO.", "St. Louis, MO"),
         (ORIGIN, "From Leeds", "Leeds"),
         (REASON, "Migraine", "Migraine"),
@@ -155,7 +157,7 @@ def test_each_value_goes_to_its_own_question(talk, questions, reply, stored, pro
 
 
 def test_a_stray_number_is_no_answer_to_a_far_question(talk):
-    assert talk([SMOKES, NAME, EMAIL, SLOT, HAPPY, WEIGHT, AGE]).say("only one, at night").proposed == {}
+    assert talk([SMOKES, NAME, EMAIL, SLOT, HAPPY, WEIGHT, AGE]).say("only one, really").proposed == {}
 
 
 def test_answering_another_question_again_and_again_does_not_trap(talk):

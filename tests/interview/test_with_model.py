@@ -41,7 +41,7 @@ def test_an_off_topic_reply_is_asked_again(talk, server):
 
 
 def test_an_unsure_open_answer_is_put_to_the_person(talk, server):
-    server.behaviour = chances(Yes=0.56, No=0.44)
+    server.behaviour = chances(Yes=0.58, No=0.42)
     chat = talk([REASON], model="stand-in").say("The usual")
     assert chat.at == ("confirm", "reason")
     assert chat.say("yes").values == {"reason": "The usual"}

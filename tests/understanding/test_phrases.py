@@ -33,7 +33,7 @@ def test_the_products_own_buttons_are_read_as_meant(code):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_the_reviews_buttons_work(talk, code):
     chat = talk({"language": code, "questions": ["?"]}).say("abc")
-    assert [option.value for option in chat.say(chat.turn.options[1].label).turn.options][0] == "1"
+    assert chat.say(chat.turn.options[1].label).turn.options[0].value == "1"
     assert chat.say(chat.turn.options[-1].label).turn.done
 
 

@@ -95,6 +95,8 @@ class Words:
         """Four digits go without a separator, since they are often a year."""
         from babel.numbers import format_decimal
 
+        if not abs(value) < 1e15:
+            return str(value)
         return format_decimal(value, locale=self.locale, decimal_quantization=False, group_separator=abs(value) >= 1e4)
 
     def limits(self, low: str | None, high: str | None, of: str = "number") -> str:

@@ -1,0 +1,66 @@
+"""The public surface as a set of lines. `python -m tests.compatibility.surface` adds new lines to the snapshot."""
+
+import inspect
+from pathlib import Path
+
+from pydantic import BaseModel
+from typer.main import get_command
+
+import interviewer
+from interviewer.cli.app import app
+from interviewer.questionnaire.json_schema import json_schema
+
+SNAPSHOT = Path(__file__).with_name("surface.txt")
+
+
+def signature(name, function):
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else position
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        if parameter.name not in ("self", "_"):
+            yield f"argument {name} {place} {parameter.name}{default}"
+
+
+def names():
+    for name in interviewer.__all__:
+        yield f"name {name}"
+        public = getattr(interviewer, name)
+        if inspect.isfunction(public):
+            yield from signature(name, public)
+        elif issubclass(public, BaseModel):
+            schema = public.model_json_schema()
+            for model, part in {name: schema, **schema.get("$defs", {})}.items():
+                for field, details in part["properties"].items():
+                    yield f"field {model}.{field}"
+                    for choice in (details, *details.get("anyOf", ())):
+                        yield from (f"value {model}.{field} {value}" for value in choice.get("enum", ()))
+    for name, method in inspect.getmembers(interviewer.Interviewer, inspect.isfunction):
+        if name == "__init__" or not name.startswith("_"):
+            yield f"method Interviewer.{name}"
+            yield from signature(f"Interviewer.{name}", method)
+
+
+def commands():
+    for name, command in get_command(app).commands.items():
+        yield f"command {name}"
+        for parameter in command.params:
+            yield from (f"flag {name} {flag}" for flag in parameter.opts if flag.startswith("-"))
+
+
+def file_keys(schema):
+    if isinstance(schema, dict):
+        yield from (f"key {key}" for key in schema.get("properties", ()))
+    for part in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        yield from file_keys(part)
+
+
+def surface():
+    return {*names(), *commands(), *file_keys(json_schema())}
+
+
+def promised():
+    return set(SNAPSHOT.read_text(encoding="utf-8").splitlines())
+
+
+if __name__ == "__main__":
+    SNAPSHOT.write_text("\n".join(sorted(promised() | surface())) + "\n", encoding="utf-8")

@@ -1,0 +1,67 @@
+"""What was released keeps working, and what was stored keeps opening."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from interviewer import Interviewer
+from interviewer.storage.store import Store
+from tests.compatibility.record import FIXTURES, INTERVIEWS
+from tests.compatibility.surface import promised, surface
+
+
+def test_nothing_public_has_gone():
+    assert promised() - surface() == set()
+
+
+def test_nothing_became_public_by_accident():
+    assert surface() - promised() == set(), "If it is meant, run: python -m tests.compatibility.surface"
+
+
+def holds(now, then):
+    """A later release may add fields, and change none."""
+    if isinstance(then, dict):
+        return isinstance(now, dict) and all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return isinstance(now, list) and len(now) == len(then) and all(map(holds, now, then))
+    return now == then and type(now) is type(then)
+
+
+@pytest.fixture(params=["0.1.0"])
+def release(request, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
+        connection.executescript((FIXTURES / f"{request.param}.sql").read_text(encoding="utf-8"))
+    return tmp_path / "old.db", json.loads((FIXTURES / f"{request.param}.json").read_text(encoding="utf-8"))
+
+
+def test_a_released_database_opens_whole(release):
+    path, expected = release
+    with Interviewer(path, None) as desk, closing(Store(path)) as store:
+        assert {head.id for head in store.heads()} == set(expected["results"])
+        assert store.linked(expected["link"][0]) == expected["link"][1]
+        for name, then in expected["results"].items():
+            # The summary of an open interview is not stored, so its wording may change.
+            stored = {key: value for key, value in then.items() if key != "summary" or then["status"] != "open"}
+            assert holds(desk.result(name).model_dump(mode="json"), stored), name
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "key", "value"),
+    [
+        ("at-consent", "story", "story", None),
+        ("at-follow-up", "smokes", "story", "It is bad\nMy knee"),
+        ("at-confirmation", "onset", "children", 3),
+        ("corrected", "children", "per_day", 5),
+        ("at-part-of-a-date", "age", "onset", "2020-03-05"),
+        ("at-review", None, "age", 41),
+        ("pending", "age", "onset", "2026-03-09"),
+    ],
+)
+def test_a_released_interview_goes_on(release, name, question, key, value):
+    with Interviewer(release[0], None) as desk:
+        turn = desk.resume(name)
+        for reply in INTERVIEWS[name][1]:
+            turn = desk.reply(name, reply, turn=turn.number)
+        assert (turn.question_id, desk.result(name).answers[key].value) == (question, value)
