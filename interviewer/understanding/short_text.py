@@ -88,7 +88,7 @@ def listed_items(reply: Utterance, topic: Topic) -> list[str]:
     """The items of "metformin, lisinopril and the white one". Empty where the reply is no list."""
     ands = "|".join(map(re.escape, sorted(reply.words.words["and"])))
     parts = [part.strip(" .") for part in re.split(rf"(?i)[;\n]|,(?!\d)|\s(?:{ands})\s", reply.text)]
-    items = []
+    items: list[str] = []
     for part in (Utterance(part, reply.words) for part in parts if part):
         rest = remainder(part, topic.subject(reply.words))
         if rest is None or part.negated(part.tokens) or part.only_asks():

@@ -60,7 +60,7 @@ def crash(question, reply):
 def model(request):
     if request.kind == "write":
         return "The knee is swollen."
-    return NO if "It is bad\nDid" in request.last or "chest" in request.last else YES
+    return NO if any(sign in request.last for sign in ("It is bad\nDid", "chest", "years ago\nDoes")) else YES
 
 
 def write(version):
