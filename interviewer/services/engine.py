@@ -63,6 +63,11 @@ class Engine:
         self._narrator.shutdown()
         self.store.close()
 
+    def warm(self) -> None:
+        """Have the model load, and read the examples that every prompt begins with. It returns at once."""
+        if self.model:
+            self.model.warm(prompts.opening(""))
+
     def start(
         self,
         questionnaire: Questionnaire,
@@ -199,7 +204,7 @@ class Engine:
             if isinstance(step.question.answer, Open) or turn.number == 1:
                 self.model.warm(prompts.opening(session.render(step.question.ask, step)))
         elif turn.number == 1:
-            self.model.warm(prompts.opening(""))
+            self.warm()
 
     def _narrate(self, interview_id: str) -> None:
         try:

@@ -61,6 +61,7 @@ def opened(
         # instead of being stored as a fault of the model or holding up the exit.
         first.callback(engine.store.close)
         last.callback(engine.close)
+        engine.warm()
         _open = Desk(questionnaires, engine, answers)
         try:
             yield _open
