@@ -109,7 +109,7 @@ class Request:
     @property
     def kind(self) -> Literal["probe", "decide", "extract", "write", "warm"]:
         """For a thinking model without logprobs, every call looks like `write`."""
-        if self.messages == list(PROBE):
+        if self.messages[-1:] == list(PROBE):
             return "probe"
         if self.body.get("top_logprobs"):
             return "decide"

@@ -115,7 +115,7 @@ class OllamaModel(Guarded):
 
         profile = self._look(start + self._seconds(job))
         if not profile.probed:
-            profile = self._probe_once(profile, until(profile))
+            profile = self._probe_once(profile, until(profile), job)
         self._check_size(job)
         if job.kind == "warm" and profile.thinking:
             job = Job("warm", PROBE, 1)  # Reading the prompt is the least of its work, so it is only loaded.
@@ -141,24 +141,26 @@ class OllamaModel(Guarded):
             raise ModelError(f"'{self.name}' is not a chat model. Choose another; `interviewer setup` gets one.")
         return _Profile(listed.digest, details, thinking=catalog.named_as_thinker(self.name))
 
-    def _probe_once(self, guess: _Profile, until: float) -> _Profile:
+    def _probe_once(self, guess: _Profile, until: float, job: Job) -> _Profile:
         if not self._probing.acquire(timeout=seconds_left(until)):
             raise TimeoutError
         try:
             known = self._profile
             if known is None or not known.probed or known.digest != guess.digest:
-                self._profile = known = self._probe(guess, until)
+                # The probe follows the job's own opening, or it would evict what the server has cached of that.
+                fits = job.size < self._context(guess) // 2
+                self._profile = known = self._probe(guess, until, (*job.prompt[:-1], *PROBE) if fits else PROBE)
             return known
         finally:
             self._probing.release()
 
-    def _probe(self, guess: _Profile, until: float) -> _Profile:
+    def _probe(self, guess: _Profile, until: float, prompt: Prompt) -> _Profile:
         """Ask something easy with thinking off. Capabilities do not tell whether a model obeys that switch."""
 
         def ask(tokens: int, logprobs: bool) -> Output:
             return self._wire.chat(
                 until,
-                PROBE,
+                prompt,
                 reasoning=False if guess.has_switch else None,
                 options=self._options(guess, tokens),
                 **_logprobs(logprobs),
