@@ -27,7 +27,7 @@ def narrate(session: Session, model: Model | None) -> Narrated | None:
         if step.visible and (answer := session.state.answers.get(step.key)):
             stated = session.shown_answer(step) if answer.status == "answered" else None
             polarity = answer.value if isinstance(step.question.answer, YesNo) else None
-            facts.append(Fact(session.caption(step), stated, polarity))
+            facts.append(Fact(session.caption(step), stated, polarity, step.key.rpartition(".")[0]))
     try:
         text = narrative(facts, session.questionnaire.summary.instructions, session.words, model)
     except ModelError as error:

@@ -77,10 +77,17 @@ class Judge:
         return self._call(lambda model: model.extract(prompt, 48))
 
     def _yes_or_no(self, task: prompts.Task, ask: str, reply: str, point: str = "") -> Verdict | None:
-        decision = self._call(lambda model: model.decide(task.prompt(ask, reply, point), ("Yes", "No")))
-        if decision is None:
-            return None
-        return Verdict(_calibrated(decision.shares["Yes"], decision.shares["No"], task), decision.measured)
+        def decide(model: Model, task: prompts.Task) -> Verdict:
+            decision = model.decide(task.prompt(ask, reply, point), ("Yes", "No"))
+            return Verdict(_calibrated(decision.shares["Yes"], decision.shares["No"], task), decision.measured)
+
+        working = not self.failed
+        verdict = self._call(lambda model: decide(model, task))
+        # An author's own wording can draw an answer other than yes or no.
+        if point and working and self.failed and self.calls < MOST_CALLS:
+            self.failed = False
+            return self._call(lambda model: decide(model, task.insisting()))
+        return verdict
 
     def _call(self, request: Callable[[Model], T]) -> T | None:
         if self.model is None or self.failed or self.calls >= MOST_CALLS:

@@ -14,6 +14,7 @@ from interviewer.understanding.utterance import Span, Token, Utterance, is_plain
 _MOST_TOKENS = 900
 _WRITTEN_TOKENS = 110
 _SHORT = 6
+_MOST_FACTS = 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Fact:
     value: str | None
     """None where the question has no answer. Then no sentence may speak of it."""
     polarity: bool | None = None
+    round: str = ""
+    """The round of a repeat that it belongs to. A household member's age is not the respondent's."""
 
 
 def narrative(facts: Sequence[Fact], instructions: str | None, words: Phrases, model: Model) -> str:
@@ -61,7 +64,10 @@ def grounds(sentence: Utterance, facts: Sequence[Fact]) -> list[Fact]:
         said = _denied(sentence, token)
         if not any(said in _polarities(fact, texts[fact], root) for fact in sources):
             return []
-    return sources if all(_is_used_whole(fact, sentence) for fact in sources) else []
+    # True words from many facts are easily joined into a false sentence.
+    unlabelled = sum(_lacks_label(fact, sentence) for fact in sources)
+    apart = len(sources) > _MOST_FACTS or unlabelled > 1 or len({fact.round for fact in sources}) > 1
+    return sources if not apart and all(_is_used_whole(fact, sentence) for fact in sources) else []
 
 
 def _denied(text: Utterance, token: Token) -> bool:
@@ -81,11 +87,20 @@ def _is_used_whole(fact: Fact, sentence: Utterance) -> bool:
     """A label must come with its own value, and a number or a date with its own label."""
     if fact.polarity is not None:
         return True
+    taken = terms(sentence.content(), sentence.words) & _terms(fact.value, sentence.words)
+    return bool(taken) and not (any(map(str.isdigit, taken)) and _lacks_label(fact, sentence))
+
+
+def _lacks_label(fact: Fact, sentence: Utterance) -> bool:
+    """A short value means little without its label. A long one speaks for itself."""
     words = sentence.words
-    label, value = (terms(Utterance(text, words).tokens, words) for text in (fact.label, fact.value or ""))
-    taken = terms(sentence.content(), words) & value
-    needs_label = len(value) <= _SHORT and any(map(str.isdigit, taken))
-    return bool(taken) and not (needs_label and terms(sentence.tokens, words).isdisjoint(label))
+    return len(_terms(fact.value, words)) <= _SHORT and _terms(fact.label, words).isdisjoint(
+        terms(sentence.tokens, words)
+    )
+
+
+def _terms(text: str | None, words: Phrases) -> frozenset[str]:
+    return terms(Utterance(text or "", words).tokens, words)
 
 
 def _line(fact: Fact, about: str, most: int) -> str:

@@ -19,6 +19,8 @@ _DESCRIBING = re.compile(
     r"(?i)(?:the (?:person|respondent|patient|client|reply|answer) )?((?:say|state|tell|mention|describe|explain|give|"
     r"name|include|list|indicate|report|provide|show|cover|talk|suggest)s?|(?:specif|identif)(?:y|ies))\b"
 )
+_OR = re.compile(r",? or ")
+"""Asked whether a reply mentions "pain or pressure", a weak model answers "Pain"."""
 _CONTROL = re.compile(r"<(?=[|/a-z_]+[|>])|\[(?=/?INST\])")
 
 
@@ -34,6 +36,10 @@ class Task:
 
     def wording(self, ask: str, reply: str, point: str = "") -> str:
         return _inert(self.template.format(ask=excerpt(ask, most=300), reply=reply, point=excerpt(point, most=600)))
+
+    def insisting(self) -> "Task":
+        """For a second try, where the model answered with something else. These words make it lean to yes."""
+        return Task(f"{self.template} Yes or no?", even=0.8, slope=self.slope)
 
     def prompt(self, ask: str, reply: str, point: str = "") -> Prompt:
         return (*examples(), ("user", self.wording(ask, reply, point)))
@@ -80,7 +86,7 @@ def described(criterion: str, *, or_else: bool = False) -> str:
     """ "say where it hurts" for "Says where it hurts". Empty for a criterion of another form, unless `or_else`."""
     text = criterion.strip().rstrip(".?")
     if match := _DESCRIBING.match(text):
-        return re.sub("ies$", "y", match[1].lower()).removesuffix("s") + text[match.end(1) :]
+        return re.sub("ies$", "y", match[1].lower()).removesuffix("s") + _OR.sub("/", text[match.end(1) :])
     if any(re.match(f"(?i){phrases(code).table['probe']['lead']}", text) for code in LANGUAGES) or or_else:
         return f'fit this: "{text}"'
     return ""

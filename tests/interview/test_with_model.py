@@ -69,6 +69,12 @@ def test_follow_ups_end_with_the_unmet_criteria_recorded(talk, server, replies):
     assert (answer.status, answer.unmet) == ("answered", ["Says what makes it worse"])
 
 
+def test_a_criterion_that_draws_another_word_is_put_again(talk, server):
+    server.behaviour = lambda request: grader(request) if request.last.endswith("Yes or no?") else "Knee"
+    chat = talk([STORY], model="stand-in").say("My knee")
+    assert (chat.turn.message, chat.turn.rules_only) == ("What makes it worse?", False)
+
+
 def test_a_follow_up_never_gives_the_wanted_answer_away(talk, server):
     server.behaviour = lambda request: NO if "nectar" in request.last else YES
     chat = talk([{"ask": "Why do bees visit flowers?", "criteria": ["Bees collect nectar"]}], model="stand-in")
@@ -182,6 +188,13 @@ def test_the_narrative_keeps_only_supported_sentences(talk, server):
     )
     result = talk([REASON, AGE, SMOKES], model="stand-in").say("A swollen knee", "41", "no", "yes").result
     assert result.summary.narrative == "The patient reports a swollen knee. The patient does not smoke."
+
+
+def test_the_narrative_does_not_give_one_persons_facts_to_another(talk, server):
+    server.behaviour = narrator("Sam Okafor is 9 years old. The name is Sam Okafor.")
+    household = {"repeat": "household", "count": "1", "questions": [{**AGE, "ask": "How old are they?"}]}
+    result = talk([NAME, household], model="stand-in").say("Sam Okafor", "9", "yes").result
+    assert result.summary.narrative == "The name is Sam Okafor."
 
 
 def test_the_narrative_says_nothing_of_an_unanswered_question(talk, server):
