@@ -62,7 +62,9 @@ def test_follow_ups_ask_for_what_is_missing(talk, server):
     ]
 
 
-@pytest.mark.parametrize("replies", [["skip"], ["that's all"], ["Hm, hard", "Dunno really, sorry about it"], ["stop"]])
+@pytest.mark.parametrize(
+    "replies", [["skip"], ["That's all I can think of"], ["Hm, hard", "Dunno really, sorry about it"], ["stop"]]
+)
 def test_follow_ups_end_with_the_unmet_criteria_recorded(talk, server, replies):
     server.behaviour = grader
     answer = talk([STORY], model="stand-in").say("My knee", *replies)["story"]
