@@ -28,7 +28,7 @@ _CONTROL = re.compile(r"<(?=[|/a-z_]+[|>])|\[(?=/?INST\])")
 class Task:
     template: str
     even: float = 0.5
-    """The raw probability of yes at which the reference model is as often right as wrong."""
+    """The reference model's raw probability of yes that best divides true cases from false ones."""
     slope: float = 1.0
     """How much its timid log-odds are stretched. A strong model's are far from `even` either way."""
     slope_to_no: float | None = None

@@ -163,11 +163,14 @@ def _fits_unasked(reply: Utterance, claim: Claim, cues: Cues) -> bool:
 def _assign(
     reply: Utterance, claims: list[Claim], asked: Topic | None, cues: Cues, judge: Judge, routes: Routes
 ) -> None:
+    wanted = [claim.span for claim in claims if claim.topic is asked]
+
     def rank(claim: Claim) -> float:
         if claim.topic is asked:
             return claim.evidence + 1
         usable = claim.mention.value is not None and not claim.mention.doubtful
-        restated = claim.topic.settled and _same(claim)
+        # An earlier answer said again is no news, but the same value may well answer the asked question too.
+        restated = claim.topic.settled and _same(claim) and not any(claim.span.overlaps(span) for span in wanted)
         return (
             claim.evidence
             + 0.4 * (claim.topic.settled == (cues.rethink or cues.reopen(claim.topic)))

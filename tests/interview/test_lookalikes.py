@@ -68,6 +68,8 @@ def test_nor_in_other_languages(talk, language, question, reply):
         ([NAME], ["My Name Is John Smith"], {"name": "John Smith"}),
         ([HURTS], ["None that I know of"], {"hurts": False}),
         ([{**SAFE, "ask": "May we call you?"}], ["ok"], {"safe": True}),
+        ([ADULTS, CHILDREN], ["2", "I would say 2"], {"adults": 2, "children": 2}),
+        ([AREA, {**AREA, "id": "next"}], ["Work", "I would like work"], {"area": "Work", "next": "Work"}),
         ([AGE, PAIN], ["41", "55", "I meant 5"], {"age": 41}),
         ([AGE, PAIN], ["41", "hm, I mean, 5"], {"age": 41}),
         ([AGE, CHILDREN], ["41", "change that to 7"], {"age": 41}),
