@@ -69,7 +69,7 @@ def test_nor_in_other_languages(talk, language, question, reply):
         ([HURTS], ["None that I know of"], {"hurts": False}),
         ([{**SAFE, "ask": "May we call you?"}], ["ok"], {"safe": True}),
         ([ADULTS, CHILDREN], ["2", "I would say 2"], {"adults": 2, "children": 2}),
-        ([AREA, {**AREA, "id": "next"}], ["Work", "I would say work"], {"area": "Work", "next": "Work"}),
+        ([AREA, {**AREA, "id": "next"}], ["Housing", "I would say housing"], {"area": "Housing", "next": "Housing"}),
         ([AGE, PAIN], ["41", "55", "I meant 5"], {"age": 41}),
         ([AGE, PAIN], ["41", "hm, I mean, 5"], {"age": 41}),
         ([AGE, CHILDREN], ["41", "change that to 7"], {"age": 41}),
