@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -65,7 +66,7 @@ class Builder:
         self._symbol_of: dict[int, Symbol] = {}
         self._answers: dict[str, AnswerType] = {}
 
-    def build(self) -> Questionnaire:
+    def build(self, folder: Path | None = None) -> Questionnaire:
         top = self.definition
         self._declare()
         self._infer_computed_kinds()
@@ -85,6 +86,9 @@ class Builder:
             consent=self._wording(top, "consent", ()),
             closing=self._wording(top, "closing", ()),
             review=top.get("review", True),
+            invited_only=top.get("invited_only", False),
+            mode=top.get("mode", Questionnaire.mode),
+            folder=folder,
             summary=SummarySettings(**{**summary, "template": self._text(summary.get("template"))}),
         )
 
@@ -205,6 +209,7 @@ class Builder:
                     value=self._expression(item, "computed", repeats) or FAULTY,
                     label=self._text(item.get("label")),
                     show=item.get("show", False),
+                    identifying=item.get("identifying", False),
                 )
             case "end":
                 when = when or Expression("true", Scope({}))
@@ -241,6 +246,7 @@ class Builder:
             when=when,
             help=self._wording(item, "help", repeats),
             required=item.get("required", False),
+            identifying=item.get("identifying", False),
             attempts=item.get("attempts", Question.attempts),
             checks=tuple(
                 Check(

@@ -68,7 +68,8 @@ class Definer:
                 self._part(entry, at, subject, "criterion", "text") for entry, at in _entries(value, place)
             ],
             "setting": lambda value, *_: value,
-            "source": lambda value, *_: forms.mapping(value),
+            "source": lambda value, *_: forms.mapping(value, "{link_id: '1.2'}"),
+            "settings": lambda value, *_: forms.mapping(value, "{name: value}"),
             "free": lambda *_: None,
         }
 

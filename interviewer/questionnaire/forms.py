@@ -7,7 +7,7 @@ from typing import Any
 
 from interviewer.base.text import Translated
 from interviewer.questionnaire.expressions.syntax import CONSTANTS
-from interviewer.questionnaire.keys import LEVELS, MAX_ATTEMPTS, MAX_ROUNDS
+from interviewer.questionnaire.keys import LEVELS, MAX_ATTEMPTS, MAX_ROUNDS, MODES
 from interviewer.questionnaire.problems import did_you_mean, quoted
 
 MAX_ID = 200
@@ -73,10 +73,14 @@ def switch(value: Any) -> bool:
     return SWITCHES[word]
 
 
-def level(value: Any) -> str:
-    if (word := plain(value).lower()) not in LEVELS:
-        raise FormError(f"must be info, warning or urgent, not {quoted(value)}{did_you_mean(word, LEVELS)}")
-    return word
+def _one_of(words: tuple[str, ...]) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if (word := plain(value).lower()) not in words:
+            choices = f"{', '.join(words[:-1])} or {words[-1]}"
+            raise FormError(f"must be {choices}, not {quoted(value)}{did_you_mean(word, words)}")
+        return word
+
+    return read
 
 
 def phrases(value: Any) -> list[str]:
@@ -87,9 +91,9 @@ def phrases(value: Any) -> list[str]:
     return [phrase for entry in (value if isinstance(value, list) else [value]) if (phrase := plain(entry or ""))]
 
 
-def mapping(value: Any) -> dict[str, Any]:
+def mapping(value: Any, example: str) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise FormError("must be a mapping, such as {link_id: '1.2'}")
+        raise FormError(f"must be a mapping, such as {example}")
     return value
 
 
@@ -111,7 +115,8 @@ FORMS: dict[str, Callable[[Any], Any]] = {
     "languages": languages,
     "id": id,
     "switch": switch,
-    "level": level,
+    "level": _one_of(LEVELS),
+    "mode": _one_of(MODES),
     "phrases": phrases,
     "attempts": _up_to(MAX_ATTEMPTS),
     "rounds": _up_to(MAX_ROUNDS),

@@ -5,7 +5,16 @@ from typing import Any, Literal, get_args, get_origin
 
 from interviewer.answers.registry import TYPES
 from interviewer.questionnaire.forms import LANGUAGE, SWITCHES
-from interviewer.questionnaire.keys import LEVELS, LISTED_COMPUTED, MARKERS, MAX_ATTEMPTS, MAX_ROUNDS, SHAPES, Key
+from interviewer.questionnaire.keys import (
+    LEVELS,
+    LISTED_COMPUTED,
+    MARKERS,
+    MAX_ATTEMPTS,
+    MAX_ROUNDS,
+    MODES,
+    SHAPES,
+    Key,
+)
 
 Schema = dict[str, Any]
 
@@ -29,7 +38,9 @@ def json_schema() -> Schema:
         "rounds": {"type": "integer", "minimum": 1, "maximum": MAX_ROUNDS},
         "phrases": _either(words, _by_language(words)),
         "free": {},
+        "mode": {"enum": list(MODES)},
         "source": {"type": "object"},
+        "settings": {"type": "object"},
         "consent": _either(_ref("text"), _mapping({"include": SHAPES["include"]["include"]})),
         "summary": _either(_SCALAR, _mapping(SHAPES["summary"])),
         "watch": _either(words, _mapping(SHAPES["watch"])),

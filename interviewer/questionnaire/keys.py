@@ -9,6 +9,7 @@ from typing import NamedTuple
 MAX_ROUNDS = 1000
 MAX_ATTEMPTS = 20
 LEVELS = ("info", "warning", "urgent")
+MODES = ("script", "agent")
 
 
 class Key(NamedTuple):
@@ -23,6 +24,7 @@ _WHEN = Key("expression", "The condition under which this applies.")
 _QUESTIONS = Key("items", "The questions and other items, in order.", needed=True)
 _LABEL = Key("text", "A short name for the review and the summary.")
 _SHOW = Key("switch", "Whether the respondent sees it.")
+_IDENTIFYING = Key("switch", "Whether it tells who the respondent is. An anonymous export leaves it out.")
 _SOURCE = Key("source", "Names and codes from the form that this was imported from. An interview does not use them.")
 
 SHAPES: dict[str, dict[str, Key]] = {
@@ -36,6 +38,10 @@ SHAPES: dict[str, dict[str, Key]] = {
         "closing": Key("wording", "The last message."),
         "review": Key("switch", "Whether the respondent reviews the answers at the end."),
         "summary": Key("summary", "How the summary is written."),
+        "invited_only": Key("switch", "Whether the page admits only people with an invitation."),
+        "mode": Key("mode", "Who chooses the next question: the script, or the model."),
+        "tools": Key("settings", "The tools that the helper may be given, by name."),
+        "helper": Key("settings", "The agent that answers side questions."),
         "questions": _QUESTIONS,
         "computed": Key("computed_list", "Values worked out from the answers, by id."),
         "flags": Key("flag_list", "Things that staff should notice."),
@@ -52,6 +58,7 @@ SHAPES: dict[str, dict[str, Key]] = {
         "required": Key("switch", "Whether a skip is pressed once, and then flagged."),
         "attempts": Key("attempts", "How many replies are read before the interview moves on."),
         "hidden": Key("switch", "Never asked. Its value is given at the start."),
+        "identifying": _IDENTIFYING,
         "check": Key("checks", "Conditions that the answer must meet."),
         "source": _SOURCE,
     },
@@ -77,6 +84,7 @@ SHAPES: dict[str, dict[str, Key]] = {
         "computed": Key("expression", "How the value is worked out.", needed=True),
         "label": _LABEL,
         "show": _SHOW,
+        "identifying": _IDENTIFYING,
         "source": _SOURCE,
     },
     "end": {
@@ -127,7 +135,7 @@ SHAPES: dict[str, dict[str, Key]] = {
     },
 }
 
-LISTED_COMPUTED = {"value": SHAPES["computed"]["computed"], "label": _LABEL, "show": _SHOW}
+LISTED_COMPUTED = {"value": SHAPES["computed"]["computed"], "label": _LABEL, "show": _SHOW, "identifying": _IDENTIFYING}
 """An entry of the top-level `computed`, where the id is the key."""
 
 MARKERS = ("section", "repeat", "computed", "end", "flag", "include")

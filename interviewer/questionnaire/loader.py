@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from interviewer.base.errors import QuestionnaireError
@@ -48,7 +49,7 @@ def _load(source: str | PathLike[str] | Mapping[str, Any] | Sequence[Any]) -> Qu
     else:
         origin, document = Source(), adopt(source, budget)
     builder = Builder(Definer(origin, budget, problems).define(document), problems)
-    questionnaire = builder.build()
+    questionnaire = builder.build(origin.path.parent if origin.path else Path.cwd())
     rules.check(questionnaire, builder)
     problems.raise_any()
     if all(question.hidden for question in questionnaire.questions):
@@ -56,9 +57,9 @@ def _load(source: str | PathLike[str] | Mapping[str, Any] | Sequence[Any]) -> Qu
     return questionnaire
 
 
-def restore(definition: Mapping[str, Any]) -> Questionnaire:
+def restore(definition: Mapping[str, Any], folder: Path | None = None) -> Questionnaire:
     """Builds a stored `definition` again. It reads no file, and rules added since then do not stop it."""
     problems = Problems()
-    questionnaire = Builder(definition, problems).build()
+    questionnaire = Builder(definition, problems).build(folder)
     problems.raise_any()
     return questionnaire

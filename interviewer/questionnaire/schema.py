@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 from interviewer.answers.base import AnswerType
@@ -52,6 +53,7 @@ class Question(Named):
     """By option value: the option is offered only where its condition is true."""
     hidden: bool = False
     """Never asked. It has a value only where one is given at the start."""
+    identifying: bool = False
     automatic_id: bool = False
 
 
@@ -60,6 +62,7 @@ class Computed(Named):
     value: Expression
     label: Translated | None = None
     show: bool = False
+    identifying: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -137,6 +140,10 @@ class Questionnaire:
     closing: Wording | None = None
     review: bool = True
     summary: SummarySettings = SummarySettings()
+    invited_only: bool = False
+    mode: Literal["script", "agent"] = "script"
+    folder: Path | None = None
+    """Where the files that its tools name are. It is no part of the version."""
 
     @cached_property
     def named(self) -> Mapping[str, Question | Computed | Repeat]:

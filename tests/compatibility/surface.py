@@ -40,9 +40,12 @@ def names():
             yield from signature(f"Interviewer.{name}", method)
 
 
-def commands():
-    for name, command in get_command(app).commands.items():
+def commands(group=None, before=""):
+    for word, command in (group or get_command(app)).commands.items():
+        name = before + word
         yield f"command {name}"
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{name} ")
         for parameter in command.params:
             yield from (f"flag {name} {flag}" for flag in parameter.opts if flag.startswith("-"))
 
