@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
 
 Message = tuple[Literal["system", "user", "assistant"], str]
 Prompt = Sequence[Message]
@@ -46,6 +50,17 @@ class Model(Protocol):
 
     def warm(self, prompt: Prompt) -> None:
         """Have the server read the start of a coming prompt. Returns at once and never raises."""
+
+
+class Embedder(Protocol):
+    """Places texts so that those alike in meaning are near each other."""
+
+    @property
+    def name(self) -> str:
+        """Vectors compare only with those made under the same name."""
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[float32]":
+        """One row of length 1 for each text. Raises `ModelError`."""
 
 
 def estimate_tokens(text: str) -> int:

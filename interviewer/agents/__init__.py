@@ -1,0 +1,1 @@
+"""The reason, act and observe loop, its tools, and the analyst."""
