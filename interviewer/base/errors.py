@@ -20,11 +20,11 @@ class StaleTurn(InterviewerError):
 
 
 class UnknownInterview(InterviewerError):
-    """No interview has this id or resume token."""
+    """No interview has this id or resume token, or it has been erased."""
 
 
 class StorageError(InterviewerError):
-    """The database is locked, unwritable, damaged or from a newer version."""
+    """The database is locked, unwritable, damaged, from a newer version, or encrypted with another key."""
 
 
 class ModelError(InterviewerError):

@@ -25,6 +25,22 @@ def model() -> str:
     return os.environ.get("INTERVIEWER_MODEL", "").strip() or "auto"
 
 
+def key() -> str | None:
+    """The secret that a database is encrypted with."""
+    given, file = os.environ.get("INTERVIEWER_KEY", "").strip(), os.environ.get("INTERVIEWER_KEY_FILE")
+    if not file:
+        return given or None
+    if given:
+        raise InterviewerError("INTERVIEWER_KEY and INTERVIEWER_KEY_FILE are both set. Set only one of them.")
+    try:
+        secret = Path(file).expanduser().read_bytes().decode("utf-8-sig", "surrogateescape").strip()
+    except OSError as error:
+        raise InterviewerError(f"The key file {file} cannot be read: {error.strerror}.") from None
+    if not secret:
+        raise InterviewerError(f"The key file {file} is empty.")
+    return secret
+
+
 def confidence(chosen: float | None = None) -> float:
     """How sure the model must be for a value to be stored without a confirmation."""
     given = chosen if chosen is not None else os.environ.get("INTERVIEWER_CONFIDENCE") or DEFAULT_CONFIDENCE

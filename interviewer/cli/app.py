@@ -9,9 +9,10 @@ from typer.core import TyperGroup
 from interviewer.base.errors import InterviewerError
 from interviewer.cli import authoring, evaluating, importing, model_commands, run, serve, staff, terminal, trying
 
-INTERVIEWS, QUESTIONNAIRES, MODELS = "Interviews", "Questionnaires", "Models"
+HEADINGS = ("Interviews", "Agents and analysis", "Staff and data", "Questionnaires", "Models")
+INTERVIEWS, AGENTS, PROTECTION, QUESTIONNAIRES, MODELS = HEADINGS
 
-COMMANDS: list[tuple[str, Callable[..., None], str]] = [
+COMMANDS: list[tuple[str, Callable[..., None] | typer.Typer, str]] = [
     ("run", run.run, INTERVIEWS),
     ("serve", serve.serve, INTERVIEWS),
     ("list", staff.list_interviews, INTERVIEWS),
@@ -44,7 +45,7 @@ class _Commands(TyperGroup):
         raise typer.Exit(2)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for heading in (INTERVIEWS, QUESTIONNAIRES, MODELS):
+        for heading in HEADINGS:
             names = [name for name, _, under in COMMANDS if under == heading]
             with formatter.section(heading):
                 formatter.write_dl([(f"{name:8}", self.commands[name].get_short_help_str(200)) for name in names])
@@ -81,4 +82,7 @@ def _root(
 
 
 for _name, _command, _ in COMMANDS:
-    app.command(_name)(_command)
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_name)
+    else:
+        app.command(_name)(_command)

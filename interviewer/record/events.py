@@ -41,6 +41,12 @@ class Started(_Frozen):
     at: datetime = Field(default_factory=_now)
 
 
+class Invited(_Frozen):
+    kind: Literal["invited"] = "invited"
+    label: str
+    """How staff named the person on the invitation."""
+
+
 class Asked(_Frozen):
     kind: Literal["asked"] = "asked"
     turn: Turn
@@ -166,6 +172,27 @@ class Narrated(_Frozen):
     model: str
 
 
+class Corrected(_Frozen):
+    """Staff changed an answer. The `Stored` that follows holds the new one."""
+
+    kind: Literal["corrected"] = "corrected"
+    key: str
+    before: Answer
+    after: Answer
+    by: str
+    reason: str
+    at: datetime = Field(default_factory=_now)
+
+
+class Reviewed(_Frozen):
+    """Staff marked the interview as reviewed, or took that back. A later reply takes it back too."""
+
+    kind: Literal["reviewed"] = "reviewed"
+    by: str
+    done: bool = True
+    at: datetime = Field(default_factory=_now)
+
+
 class Erased(_Frozen):
     """What is left of an event whose payload was erased."""
 
@@ -174,6 +201,7 @@ class Erased(_Frozen):
 
 Event = Annotated[
     Started
+    | Invited
     | Asked
     | Replied
     | Consented
@@ -191,6 +219,8 @@ Event = Annotated[
     | Ended
     | Summarised
     | Narrated
+    | Corrected
+    | Reviewed
     | Erased,
     Field(discriminator="kind"),
 ]

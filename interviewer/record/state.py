@@ -18,7 +18,10 @@ class State:
     today: date
     updated_at: datetime
     model: str | None
+    invitee: str | None = None
     asked: e.Asked | None = None
+    reached: e.Focus | None = None
+    """The last turn that waited for a reply."""
     pending: e.Replied | None = None
     """A reply that is saved and has no next turn yet."""
     consent: str | None = None
@@ -30,6 +33,8 @@ class State:
     withdrawn: set[tuple[str, str, str]] = field(default_factory=set)
     """The key, the value's `repr` and the words of each proposal that was turned down."""
     attempts: Counter[str | None] = field(default_factory=Counter)
+    retried: list[str] = field(default_factory=list)
+    """The key of every attempt that was ever used up."""
     missed: dict[str | None, list[str]] = field(default_factory=dict)
     pressed: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
@@ -40,6 +45,8 @@ class State:
     ended: e.Ended | None = None
     summary: str | None = None
     narrative: str | None = None
+    corrections: list[e.Corrected] = field(default_factory=list)
+    reviewed: e.Reviewed | None = None
 
     @property
     def language(self) -> str:
@@ -59,6 +66,7 @@ class State:
         match event:
             case e.Asked(turn=turn):
                 self.asked, self.pending = event, None
+                self.reached = self.reached if turn.done else event.focus
                 self.transcript.append(
                     Line(
                         turn=turn.number,
@@ -69,6 +77,7 @@ class State:
                 )
             case e.Replied():
                 self.pending, self.today, self.updated_at = event, event.today, event.at
+                self.reviewed = None
                 self.transcript.append(Line(turn=event.turn, role="respondent", source="respondent", text=event.text))
             case e.Consented():
                 self.consent = event.wording
@@ -89,6 +98,8 @@ class State:
                     self.withdrawn.add((event.key, repr(proposal.value), proposal.quote))
             case e.Missed():
                 self.attempts[event.key] += event.cause == "unclear"
+                if event.key and event.cause == "unclear":
+                    self.retried.append(event.key)
                 self.missed.setdefault(event.key, []).append(event.text)
             case e.Pressed():
                 self.pressed.add(event.key)
@@ -110,6 +121,14 @@ class State:
                 self.summary = event.text
             case e.Narrated():
                 self.narrative, self.model = event.text, event.model
+            case e.Invited():
+                self.invitee = event.label
+            case e.Corrected():
+                self.corrections.append(event)
+                # The narrative told the old value, and is not written again.
+                self.narrative = self.narrative and ""
+            case e.Reviewed():
+                self.reviewed = event if event.done else None
 
     def _clear(self, key: str) -> None:
         self.answers.pop(key, None)

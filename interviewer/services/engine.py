@@ -12,8 +12,9 @@ from weakref import WeakValueDictionary
 
 from interviewer.answers.base import Context
 from interviewer.answers.open import Open
-from interviewer.base.errors import InterviewerError, StaleTurn, StorageError
+from interviewer.base.errors import InterviewerError, StaleTurn, StorageError, UnknownInterview
 from interviewer.interview import narrative
+from interviewer.interview.archive import Archive
 from interviewer.interview.nodes import checked, replied
 from interviewer.interview.outcome import Evaluate
 from interviewer.interview.result import result_of
@@ -22,7 +23,6 @@ from interviewer.interview.starting import begin
 from interviewer.interview.summary import summarise
 from interviewer.interview.threads import Thread, Threads
 from interviewer.models.door import Model
-from interviewer.questionnaire.loader import restore
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
 from interviewer.record.state import fold
@@ -48,6 +48,7 @@ class Engine:
         warming: bool = True,
     ) -> None:
         self.store = Store(database)
+        self.archive = Archive(self.store)
         self.model = model
         self.threads = Threads(model, confidence, evaluate)
         self.questionnaire = lru_cache(maxsize=64)(self._restore)
@@ -76,6 +77,7 @@ class Engine:
         language: str | None = None,
         answers: Mapping[str, object] | None = None,
         interview_id: str | None = None,
+        invitee: str | None = None,
     ) -> Turn:
         if interview_id is None:
             interview_id = uuid.uuid4().hex[:16]
@@ -85,9 +87,13 @@ class Engine:
         thread = Thread(
             begin(questionnaire, interview_id, today=today, language=language, answers=answers, model=name), 0
         )
+        if invitee:
+            thread.session.emit(e.Invited(label=invitee))
         self.threads.run(thread, None)
         if questionnaire.version not in self._loaded:
-            self.store.keep_definition(questionnaire.version, questionnaire.id, questionnaire.definition)
+            self.store.keep_definition(
+                questionnaire.version, questionnaire.id, questionnaire.definition, questionnaire.folder
+            )
             self._loaded[questionnaire.version] = questionnaire
         if self.store.create(interview_id, questionnaire.id, questionnaire.version, thread.session.new):
             return self._committed(thread)
@@ -139,7 +145,7 @@ class Engine:
         return self._load(interview_id).session
 
     def _restore(self, version: str) -> Questionnaire:
-        return self._loaded.get(version) or restore(self.store.definition(version))
+        return self._loaded.get(version) or self.archive.questionnaire(version)
 
     def _lock(self, interview_id: str) -> threading.Lock:
         """It only saves the model a second reading. The record's conditions are what keep a turn single."""
@@ -211,7 +217,7 @@ class Engine:
             thread = self._load(interview_id)
             if written := narrative.narrate(thread.session, self.model):
                 self._save(thread, written)
-        except StorageError as error:
+        except (StorageError, UnknownInterview) as error:
             _log.warning("The narrative could not be saved: %s", error)
         finally:
             with self._guard:

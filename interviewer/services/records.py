@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -13,17 +12,17 @@ from sqlalchemy.exc import ArgumentError
 
 from interviewer.base.errors import InterviewerError, QuestionnaireError, UnknownInterview
 from interviewer.exports.dataset import Dataset
+from interviewer.interview.archive import Archive
 from interviewer.interview.session import Session
 from interviewer.questionnaire.encoding import decode
-from interviewer.questionnaire.loader import load_questionnaire, restore
+from interviewer.questionnaire.loader import load_questionnaire
 from interviewer.questionnaire.problems import did_you_mean
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.questionnaire.shipped import SUFFIXES
 from interviewer.questionnaire.yaml_reader import MAX_BYTES
-from interviewer.record.state import fold
 from interviewer.record.views import Flag, Progress
 from interviewer.storage.database import MEMORY
-from interviewer.storage.store import Head, Store
+from interviewer.storage.store import Head, Store, is_valid_id
 
 
 class Entry(BaseModel):
@@ -45,19 +44,20 @@ class Records:
     def __init__(self, database: str) -> None:
         self.file = database_file(database)
         self.exists = self.file is None or self.file.exists()
-        self._store = Store(database if self.exists else MEMORY)
-        self._version = lru_cache(maxsize=64)(lambda version: restore(self._store.definition(version)))
+        self.store = Store(database if self.exists else MEMORY)
+        self.archive = Archive(self.store)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._store.close()
+        self.store.close()
 
     def entries(self, questionnaire: str | None = None) -> Iterator[Entry]:
         """The oldest first. `questionnaire` is as for `dataset`."""
-        for head in self._store.heads(None if questionnaire is None else self.identify(questionnaire)[0]):
-            state = fold(self._store.events(head.id)[: head.sequence])
+        heads = self.store.heads(None if questionnaire is None else self.identify(questionnaire)[0])
+        for head, session in self.archive.sessions(heads):
+            state = session.state
             yield Entry(
                 interview_id=head.id,
                 questionnaire=head.questionnaire,
@@ -72,25 +72,28 @@ class Records:
             )
 
     def session(self, start: str) -> Session:
+        return self.archive.session(self.head(start))
+
+    def head(self, start: str) -> Head:
         """The interview with this id, or the only one whose id starts so."""
-        heads = [head for head in self._store.heads() if start and head.id.startswith(start)]
+        heads = self.store.heads(starting=start) if is_valid_id(start) else []
         heads = [head for head in heads if head.id == start] or heads
         if not heads:
             raise UnknownInterview(f"There is no interview with the id {start!r}{self._where()}")
         if len(heads) > 1:
             some = ", ".join(head.id for head in heads[:5]) + ", …" * (len(heads) > 5)
             raise UnknownInterview(f"{len(heads)} interviews have an id that starts with {start!r}: {some}")
-        return self._session(heads[0])
+        return heads[0]
 
     def dataset(self, questionnaire: str) -> Dataset:
         """`questionnaire` is an id, a shipped name or a file, which may since have been broken or deleted."""
         found, loaded = self.identify(questionnaire)
-        heads = self._store.heads(found)
-        return Dataset(lambda: map(self._session, heads), len(heads), loaded)
+        heads = self.store.heads(found)
+        return Dataset(lambda: (session for _, session in self.archive.sessions(heads)), len(heads), loaded)
 
     def questionnaires(self) -> list[str]:
         """The ids of those that have interviews."""
-        return sorted({head.questionnaire for head in self._store.heads()})
+        return self.store.questionnaires()
 
     def identify(self, given: str) -> tuple[str, Questionnaire | None]:
         """The id that its interviews are stored under, and the questionnaire where it had to be loaded."""
@@ -109,10 +112,6 @@ class Records:
             hint = did_you_mean(path.stem, stored) or self._where()
             raise InterviewerError(f"There is no questionnaire or stored interview of {given!r}{hint}{known}") from None
         return loaded.id, loaded
-
-    def _session(self, head: Head) -> Session:
-        # The record only grows, so its first events are a snapshot.
-        return Session(self._version(head.version), fold(self._store.events(head.id)[: head.sequence]))
 
     def _where(self) -> str:
         return "." if self.exists else f": there is no database at {self.file}."

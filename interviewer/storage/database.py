@@ -2,19 +2,25 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from filelock import FileLock, Timeout
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
+from interviewer.base import settings
 from interviewer.base.errors import StorageError
-from interviewer.storage.tables import REVISION
+from interviewer.storage import codec
+from interviewer.storage.tables import REVISION, metadata, notes
 
 MEMORY = ":memory:"
 LOCK_SECONDS = 5.0
+PURGE_SECONDS = 30.0
+KEY, _PURGE_OWED = "key", "purge_owed"
 
 _ADVICE = {
     "locked": "is locked by another program. Close that program and try again",
@@ -24,11 +30,13 @@ _ADVICE = {
     "malformed": "is damaged. Restore it from a backup",
     "full": "cannot be written, because the disk is full",
 }
+_NOTE = sa.select(notes.c.value).where(notes.c.name == sa.bindparam("name"))
 _migrating = threading.Lock()  # Alembic keeps its context in module globals.
 
 
 class Database:
-    def __init__(self, location: str | os.PathLike[str]) -> None:
+    def __init__(self, location: str | os.PathLike[str], *, unlock: bool = True) -> None:
+        """Without `unlock` no key is needed, and no payload may be read or written."""
         url = _url(os.fspath(location))
         self.name = url.database or MEMORY
         in_memory = self.name == MEMORY
@@ -37,6 +45,9 @@ class Database:
         # A database in memory lives in one connection, so its users take turns.
         self._turns: AbstractContextManager[Any] = threading.RLock() if in_memory else nullcontext()
         self._closed = False
+        self._alone = None if in_memory else FileLock(f"{self.name}.lock", mode=0o600)
+        self._plain = False
+        self.codec = codec.Codec()
         self._engine = sa.create_engine(
             url,
             connect_args={"check_same_thread": False, "timeout": LOCK_SECONDS, "isolation_level": None},
@@ -46,9 +57,17 @@ class Database:
         sa.event.listen(self._engine, "connect", _configure)
         try:
             self._migrate()
+            if unlock and not in_memory:
+                self.unlock()
         except BaseException:
             self.close()
             raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -69,18 +88,102 @@ class Database:
     def writing(self) -> Iterator[sa.Connection]:
         """One transaction. It takes the write lock first, since SQLite cannot wait to upgrade a read lock."""
         with self.reading() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._begin(connection)
+            if self._plain and connection.scalar(_NOTE, {"name": KEY}):
+                raise StorageError(f"The database {self.name} has been encrypted. Set the key, and start again.")
             yield connection
             connection.commit()
 
-    def scrub(self) -> None:
-        """Empty the write-ahead log, where erased text would otherwise stay."""
+    def alone(self) -> AbstractContextManager[Any]:
+        """For long work on the whole file. Writers in any process wait for it, however long it takes."""
+        return self._alone or nullcontext()
+
+    def note(self, name: str) -> str | None:
         with self.reading() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            value: str | None = connection.scalar(_NOTE, {"name": name})
+        return value
+
+    def unlock(self) -> None:
+        """Take the key from the settings. A database that holds nothing yet is encrypted from now on."""
+        secret, wrapped = settings.key(), self.note(KEY)
+        if secret is None:
+            if wrapped:
+                raise StorageError(
+                    f"The database {self.name} is encrypted. Give its key in INTERVIEWER_KEY_FILE or INTERVIEWER_KEY."
+                )
+            self._plain = True
+        elif opened := codec.unwrap(secret, wrapped or self._adopt(secret)):
+            self.codec = opened
+        else:
+            raise StorageError(f"This is not the key of the database {self.name}. Nothing has been changed.")
+
+    def scrub(self) -> bool:
+        """Empty the write-ahead log, where deleted text would otherwise stay. False where a reader holds it."""
+        with self.reading() as connection:
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
+    def owe_purge(self, connection: sa.Connection) -> None:
+        """Within the transaction that deletes, so that a crash cannot leave the purge undone for good."""
+        connection.execute(notes.delete().filter_by(name=_PURGE_OWED))
+        connection.execute(notes.insert(), {"name": _PURGE_OWED, "value": os.urandom(8).hex()})
+
+    def purge(self) -> None:
+        """Rewrite the file, where that is owed. `secure_delete` misses the copies that moving a row leaves behind."""
+        if self.note(_PURGE_OWED) is None:
+            return
+        with self.alone():
+            if (owed := self.note(_PURGE_OWED)) is None:
+                return
+            with self.reading() as connection:
+                connection.exec_driver_sql("VACUUM")
+            until = time.monotonic() + PURGE_SECONDS
+            while not self.scrub():
+                if time.monotonic() > until:
+                    raise StorageError(
+                        f"Another program is reading {self.name}, so deleted text may still be in its files. "
+                        "Close that program, and run this again."
+                    )
+                time.sleep(0.05)
+            with self.writing() as connection:
+                connection.execute(notes.delete().filter_by(name=_PURGE_OWED, value=owed))
 
     def close(self) -> None:
         self._closed = True
         self._engine.dispose()
+
+    def _begin(self, connection: sa.Connection) -> None:
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except OperationalError as error:
+                if "locked" not in str(error.orig) or not self._waited():
+                    raise
+
+    def _waited(self) -> bool:
+        """Whether other work was running alone, and has now ended."""
+        if self._alone is None:
+            return False
+        try:
+            with self._alone.acquire(timeout=0):
+                return False
+        except Timeout:
+            with self._alone:
+                return True
+
+    def _adopt(self, secret: str) -> str:
+        wrapped = codec.new_key(secret)[1]
+        with self.writing() as connection:
+            if first := connection.scalar(_NOTE, {"name": KEY}):
+                return str(first)
+            sealed = (table for table in metadata.sorted_tables if "payload" in table.c)
+            if any(connection.scalar(sa.select(table.c.codec).limit(1)) for table in sealed):
+                raise StorageError(
+                    f"A key is set, but the database {self.name} is not encrypted. "
+                    "Run `interviewer encrypt`, or unset the key."
+                )
+            connection.execute(notes.insert(), {"name": KEY, "value": wrapped})
+        return wrapped
 
     def _migrate(self) -> None:
         with self.reading() as connection:
@@ -88,12 +191,10 @@ class Database:
                 return
         from alembic import command
         from alembic.config import Config
-        from filelock import FileLock
 
         # A change of journal mode does not wait for locks, so programs that open a new file together take turns.
-        alone = nullcontext() if self.name == MEMORY else FileLock(f"{self.name}.lock", mode=0o600)
         try:
-            with _migrating, alone:
+            with _migrating, self.alone():
                 with self.reading() as connection:
                     connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 with self.writing() as connection:

@@ -4,9 +4,10 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,13 +15,31 @@ from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 
 from interviewer.base.errors import StorageError, UnknownInterview
-from interviewer.record.events import CONSENT_REFUSED, EVENT, Asked, Ended, Erased, Event, Replied
+from interviewer.record.events import (
+    CONSENT_REFUSED,
+    EVENT,
+    Asked,
+    Ended,
+    Erased,
+    Event,
+    Flagged,
+    Lowered,
+    Replied,
+    Reviewed,
+)
+from interviewer.storage import audit
 from interviewer.storage.database import Database
-from interviewer.storage.tables import events, interviews, links, questionnaires
+from interviewer.storage.tables import ERASED, events, extracts, interviews, invitations, links, questionnaires
 
-_JSON, _ERASED = "json", "erased"
+URGENCY = {"info": 1, "warning": 2, "urgent": 3}
 
+_LIVING = interviews.c.status != ERASED
 _HEAD = sa.select(interviews).where(interviews.c.id == sa.bindparam("interview"))
+_EVENTS = (
+    sa.select(events.c.sequence, events.c.codec, events.c.payload)
+    .where(events.c.interview_id == sa.bindparam("interview"))
+    .order_by(events.c.sequence)
+)
 _ADVANCE = interviews.update().where(
     interviews.c.id == sa.bindparam("interview"), interviews.c.sequence == sa.bindparam("after")
 )
@@ -38,135 +57,183 @@ class Head:
     turn: int
     started_at: datetime
     updated_at: datetime
+    """When the respondent last wrote."""
+    urgency: int
+    """The highest level among its flags, by `URGENCY`, or 0."""
+    reviewed: bool
 
 
 class Store:
     def __init__(self, location: str | os.PathLike[str]) -> None:
-        self._database = Database(location)
+        self.database = Database(location)
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
-    def keep_definition(self, version: str, questionnaire: str, definition: Mapping[str, Any]) -> None:
-        with self._database.writing() as connection:
-            if not connection.scalar(sa.select(questionnaires.c.version).where(questionnaires.c.version == version)):
-                row = {"version": version, "id": questionnaire, "definition": json.dumps(definition)}
+    def keep_definition(
+        self, version: str, questionnaire: str, definition: Mapping[str, Any], folder: Path | None
+    ) -> None:
+        """The folder is where the version was last loaded from."""
+        place = {"folder": folder and str(folder)}
+        with self.database.writing() as connection:
+            if not connection.execute(questionnaires.update().filter_by(version=version), place).rowcount:
+                row = {"version": version, "id": questionnaire, "definition": json.dumps(definition), **place}
                 connection.execute(questionnaires.insert(), row)
 
-    def definition(self, version: str) -> dict[str, Any]:
-        with self._database.reading() as connection:
-            query = sa.select(questionnaires.c.definition).where(questionnaires.c.version == version)
-            return dict(json.loads(connection.execute(query).scalar_one()))
+    def definition(self, version: str) -> tuple[dict[str, Any], Path | None]:
+        query = sa.select(questionnaires.c.definition, questionnaires.c.folder).filter_by(version=version)
+        with self.database.reading() as connection:
+            definition, folder = connection.execute(query).one()
+        return json.loads(definition), folder and Path(folder)
+
+    def versions(self, questionnaire: str) -> list[str]:
+        """Those that have interviews, in the order in which each was last begun."""
+        query = sa.select(interviews.c.version).where(_LIVING, interviews.c.questionnaire == questionnaire)
+        with self.database.reading() as connection:
+            return list(connection.scalars(query.group_by("version").order_by(sa.func.max(interviews.c.started_at))))
+
+    def questionnaires(self) -> list[str]:
+        """The ids of those that have interviews."""
+        with self.database.reading() as connection:
+            return sorted(connection.scalars(sa.select(interviews.c.questionnaire).where(_LIVING).distinct()))
 
     def create(self, interview_id: str, questionnaire: str, version: str, first: Sequence[Event]) -> bool:
         """False where the id is taken."""
-        progress = _progress(0, first)
+        progress = {**_progress(0, first), "urgency": _urgency(first)}
         row = {"id": interview_id, "questionnaire": questionnaire, "version": version, "status": "open", **progress}
         try:
-            with self._database.writing() as connection:
+            with self.database.writing() as connection:
                 connection.execute(interviews.insert(), {**row, "started_at": progress["updated_at"]})
-                connection.execute(events.insert(), _rows(interview_id, 0, first))
+                connection.execute(events.insert(), self._rows(interview_id, 0, first))
         except IntegrityError:
             return False
         return True
 
-    def append(self, interview_id: str, after: int, new: Sequence[Event]) -> bool:
-        """Add all the events or none. False where the interview's sequence is no longer `after`."""
+    def append(self, interview_id: str, after: int, new: Sequence[Event], audited: Sequence[str] = ()) -> bool:
+        """Add all the events or none. False where the interview's sequence is no longer `after`.
+
+        `audited` is an entry for the audit log, as the arguments of `audit.write`.
+        """
         refused = any(isinstance(event, Ended) and event.reason == CONSENT_REFUSED for event in new)
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             moved = connection.execute(_ADVANCE, {"interview": interview_id, "after": after, **_progress(after, new)})
             if not moved.rowcount:
                 return False
             if refused:
                 said = events.update().where(events.c.interview_id == interview_id, events.c.sequence > 1)
-                connection.execute(said, {"codec": _ERASED, "payload": b""})
-            connection.execute(events.insert(), _rows(interview_id, after, new))
+                connection.execute(said, {"codec": ERASED, "payload": b""})
+                for table in (extracts, invitations):
+                    connection.execute(table.delete().filter_by(interview_id=interview_id))
+            connection.execute(events.insert(), self._rows(interview_id, after, new))
+            if refused or any(isinstance(event, Flagged | Lowered) for event in new):
+                urgency = _urgency(self._events(connection, interview_id))
+                connection.execute(interviews.update().filter_by(id=interview_id), {"urgency": urgency})
+            if audited:
+                audit.write(connection, *audited)
         if refused:
-            self._database.scrub()
+            self.database.scrub()
         return True
 
     def head(self, interview_id: str) -> Head:
         row = None
         if is_valid_id(interview_id):
-            with self._database.reading() as connection:
+            with self.database.reading() as connection:
                 row = connection.execute(_HEAD, {"interview": interview_id}).first()
         if row is None:
             raise UnknownInterview(f"There is no interview with the id {interview_id!r}.")
-        return _head(row)
+        if row.status == ERASED:
+            raise _erased(interview_id)
+        return Head(*row)
 
-    def heads(self, questionnaire: str | None = None) -> list[Head]:
-        """The oldest first."""
-        query = sa.select(interviews).order_by(interviews.c.started_at, interviews.c.id)
+    def heads(self, questionnaire: str | None = None, *, starting: str = "") -> list[Head]:
+        """The oldest first. With `starting`, only those whose id starts so."""
+        query = sa.select(interviews).where(_LIVING).order_by(interviews.c.started_at, interviews.c.id)
+        if starting:
+            query = query.where(sa.func.substr(interviews.c.id, 1, len(starting)) == starting)
         if questionnaire is not None:
             query = query.where(interviews.c.questionnaire == questionnaire)
-        with self._database.reading() as connection:
-            return [_head(row) for row in connection.execute(query)]
+        with self.database.reading() as connection:
+            return [Head(*row) for row in connection.execute(query)]
 
     def events(self, interview_id: str) -> list[Event]:
         """Every event in order. Their count is the interview's sequence."""
-        query = sa.select(events.c.codec, events.c.payload).where(events.c.interview_id == interview_id)
-        with self._database.reading() as connection:
-            rows = connection.execute(query.order_by(events.c.sequence)).all()
-        return [_decode(*row) for row in rows]
+        with self.database.reading() as connection:
+            if record := self._events(connection, interview_id):
+                return record
+        raise _erased(interview_id)
 
     def link(self, interview_id: str) -> str:
         """A new resume token. Only its hash is kept."""
         token = secrets.token_urlsafe(24)
-        with self._database.writing() as connection:
-            row = {"token_hash": _hash(token), "interview_id": interview_id, "created_at": datetime.now(UTC)}
+        with self.database.writing() as connection:
+            row = {"token_hash": token_hash(token), "interview_id": interview_id, "created_at": datetime.now(UTC)}
             connection.execute(links.insert(), row)
         return token
 
     def linked(self, token: str) -> str:
-        with self._database.reading() as connection:
-            found = connection.scalar(sa.select(links.c.interview_id).where(links.c.token_hash == _hash(token)))
+        with self.database.reading() as connection:
+            found = connection.scalar(sa.select(links.c.interview_id).where(links.c.token_hash == token_hash(token)))
         if found is None:
             raise UnknownInterview("This link leads to no interview.")
         return str(found)
+
+    def _events(self, connection: sa.Connection, interview_id: str) -> list[Event]:
+        opened, rows = self.database.codec.open, connection.execute(_EVENTS, {"interview": interview_id}).all()
+        try:
+            return [
+                Erased()
+                if codec == ERASED
+                else EVENT.validate_json(opened(events, (interview_id, sequence), codec, payload))
+                for sequence, codec, payload in rows
+            ]
+        except ValidationError:
+            raise StorageError(
+                "This interview was written by a newer version of interviewer, or its record is damaged."
+            ) from None
+
+    def _rows(self, interview_id: str, after: int, new: Sequence[Event]) -> list[dict[str, Any]]:
+        return [
+            {
+                "interview_id": interview_id,
+                "sequence": sequence,
+                "reply_to": event.turn if isinstance(event, Replied) else None,
+                **self.database.codec.seal(events, (interview_id, sequence), EVENT.dump_json(event)),
+            }
+            for sequence, event in enumerate(new, after + 1)
+        ]
 
 
 def is_valid_id(interview_id: object) -> bool:
     return isinstance(interview_id, str) and 0 < len(interview_id) <= 128 and interview_id.isprintable()
 
 
-def _hash(token: str) -> str:
+def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode("utf-8", "replace")).hexdigest()
 
 
-def _head(row: sa.Row[Any]) -> Head:
-    fields = row._asdict()
-    return Head(**{**fields, **{name: fields[name].replace(tzinfo=UTC) for name in ("started_at", "updated_at")}})
-
-
 def _progress(after: int, new: Sequence[Event]) -> dict[str, Any]:
-    progress: dict[str, Any] = {"sequence": after + len(new), "updated_at": datetime.now(UTC)}
+    progress: dict[str, Any] = {"sequence": after + len(new)}
+    if not after or isinstance(new[0], Replied):
+        progress |= {"updated_at": datetime.now(UTC), "reviewed": False}
     for event in new:
         if isinstance(event, Asked):
             progress["turn"] = event.turn.number
         elif isinstance(event, Ended):
             progress["status"] = event.status
+        elif isinstance(event, Reviewed):
+            progress["reviewed"] = event.done
     return progress
 
 
-def _rows(interview_id: str, after: int, new: Sequence[Event]) -> list[dict[str, Any]]:
-    return [
-        {
-            "interview_id": interview_id,
-            "sequence": sequence,
-            "reply_to": event.turn if isinstance(event, Replied) else None,
-            "codec": _JSON,
-            "payload": EVENT.dump_json(event),
-        }
-        for sequence, event in enumerate(new, after + 1)
-    ]
+def _urgency(record: Iterable[Event]) -> int:
+    standing: dict[str, int] = {}
+    for event in record:
+        if isinstance(event, Flagged):
+            standing[event.flag.id] = URGENCY[event.flag.level]
+        elif isinstance(event, Lowered):
+            standing.pop(event.id, None)
+    return max(standing.values(), default=0)
 
 
-def _decode(codec: str, payload: bytes) -> Event:
-    if codec == _ERASED:
-        return Erased()
-    try:
-        if codec == _JSON:
-            return EVENT.validate_json(payload)
-    except ValidationError:
-        pass
-    raise StorageError("This interview was written by a newer version of interviewer, or its record is damaged.")
+def _erased(interview_id: str) -> UnknownInterview:
+    return UnknownInterview(f"The interview {interview_id!r} has been erased.")

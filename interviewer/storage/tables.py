@@ -1,10 +1,36 @@
-"""The tables as they are today. A change here needs a migration in `migrations/versions/`."""
+"""The tables as they are today. A change here needs a migration in `migrations/versions/`.
+
+All that comes from a respondent is in a `payload` column, beside its `codec`, and never in a key or an index.
+"""
+
+from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
+ERASED = "erased"
+"""The status of an interview's tombstone, and the codec of a payload that was blanked."""
 
 metadata = sa.MetaData()
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """A time in UTC. SQLite drops the zone."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+def _sealed() -> tuple[sa.Column[Any], ...]:
+    return sa.Column("codec", sa.String(16), nullable=False), sa.Column("payload", sa.LargeBinary, nullable=False)
+
 
 questionnaires = sa.Table(
     "questionnaires",
@@ -12,6 +38,7 @@ questionnaires = sa.Table(
     sa.Column("version", sa.String(128), primary_key=True),
     sa.Column("id", sa.Text, nullable=False),
     sa.Column("definition", sa.Text, nullable=False),
+    sa.Column("folder", sa.Text),
 )
 
 interviews = sa.Table(
@@ -23,20 +50,20 @@ interviews = sa.Table(
     sa.Column("status", sa.String(16), nullable=False),
     sa.Column("sequence", sa.Integer, nullable=False),
     sa.Column("turn", sa.Integer, nullable=False),
-    sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
-    sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("started_at", Moment, nullable=False),
+    sa.Column("updated_at", Moment, nullable=False),
+    sa.Column("urgency", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("reviewed", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("interviews_by_questionnaire", "questionnaire", "started_at"),
 )
 
-# All that comes from a respondent is in `payload`, and never in a key or an index.
 events = sa.Table(
     "events",
     metadata,
     sa.Column("interview_id", sa.String(128), sa.ForeignKey("interviews.id"), primary_key=True),
     sa.Column("sequence", sa.Integer, primary_key=True),
     sa.Column("reply_to", sa.Integer),
-    sa.Column("codec", sa.String(16), nullable=False),
-    sa.Column("payload", sa.LargeBinary, nullable=False),
+    *_sealed(),
     sa.UniqueConstraint("interview_id", "reply_to", name="one_reply_a_turn"),
 )
 
@@ -45,5 +72,91 @@ links = sa.Table(
     metadata,
     sa.Column("token_hash", sa.String(64), primary_key=True),
     sa.Column("interview_id", sa.String(128), sa.ForeignKey("interviews.id"), nullable=False),
-    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Index("links_by_interview", "interview_id"),
+)
+
+# What the database knows of itself: its wrapped key, and whether deleted text is still to be purged.
+notes = sa.Table(
+    "notes",
+    metadata,
+    sa.Column("name", sa.String(128), primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+# Derived from one interview, as it was at `sequence`.
+extracts = sa.Table(
+    "extracts",
+    metadata,
+    sa.Column("interview_id", sa.String(128), sa.ForeignKey("interviews.id"), primary_key=True),
+    sa.Column("kind", sa.String(128), primary_key=True),
+    sa.Column("sequence", sa.Integer, nullable=False),
+    *_sealed(),
+)
+
+# Derived from many interviews of one questionnaire.
+findings = sa.Table(
+    "findings",
+    metadata,
+    sa.Column("questionnaire", sa.Text, primary_key=True),
+    sa.Column("kind", sa.String(128), primary_key=True),
+    sa.Column("key", sa.String(128), primary_key=True),
+    *_sealed(),
+)
+
+# `interview_id` is the id that the interview has once it is begun.
+invitations = sa.Table(
+    "invitations",
+    metadata,
+    sa.Column("interview_id", sa.String(128), primary_key=True),
+    sa.Column("token_hash", sa.String(64), nullable=False, unique=True),
+    sa.Column("questionnaire", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("expires_at", Moment, nullable=False),
+    *_sealed(),
+)
+
+# An agent's run that waits for a person's reply, outside any interview.
+conversations = sa.Table(
+    "conversations",
+    metadata,
+    sa.Column("id", sa.String(128), primary_key=True),
+    sa.Column("updated_at", Moment, nullable=False),
+    *_sealed(),
+)
+
+accounts = sa.Table(
+    "accounts",
+    metadata,
+    sa.Column("name", sa.String(128), primary_key=True),
+    sa.Column("password_hash", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+)
+
+logins = sa.Table(
+    "logins",
+    metadata,
+    sa.Column("token_hash", sa.String(64), primary_key=True),
+    sa.Column("name", sa.String(128), sa.ForeignKey("accounts.name"), nullable=False),
+    sa.Column("expires_at", Moment, nullable=False),
+)
+
+# By a hash, since a name that is no account may be a password typed into the wrong box.
+failed_logins = sa.Table(
+    "failed_logins",
+    metadata,
+    sa.Column("name_hash", sa.String(64), primary_key=True),
+    sa.Column("count", sa.Integer, nullable=False),
+    sa.Column("last_at", Moment, nullable=False),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("actor", sa.Text, nullable=False),
+    sa.Column("action", sa.String(32), nullable=False),
+    sa.Column("subject", sa.Text, nullable=False),
+    sa.Column("detail", sa.Text, nullable=False),
 )

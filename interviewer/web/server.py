@@ -72,15 +72,14 @@ def _reader(desk: Desk) -> str:
 
 
 def _server(port: int) -> Callable[[list[socket.socket]], None]:
-    import streamlit as st
     import uvicorn
     from streamlit.web.bootstrap import load_config_options
 
-    from interviewer.web.page import show
+    from interviewer.web import site
 
     sections = tomllib.loads((files(__package__) / "streamlit.toml").read_text(encoding="utf-8"))
     options = {f"{section}_{name}": value for section, table in sections.items() for name, value in table.items()}
-    app = st.App(show)
+    app = site.app()
     # As flags, these win over any Streamlit settings that the user keeps for other apps.
     load_config_options({**options, "server_port": port, "server_baseUrlPath": "", "logger_level": "warning"})
     # An access log would hold the resume tokens.

@@ -1,0 +1,71 @@
+"""One interview in brief, for lists, charts and counting. It is made again from the record whenever that moves."""
+
+from collections import Counter
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from interviewer.base.text import fold
+from interviewer.interview.session import Session
+from interviewer.questionnaire.schema import Computed
+from interviewer.record.views import Flag, Progress, Status
+
+
+class Digest(BaseModel):
+    interview_id: str
+    questionnaire: str
+    version: str
+    language: str
+    status: str
+    end_reason: str | None
+    started_at: datetime
+    ended_at: datetime | None
+    who: str
+    """The name on the invitation, or else the first identifying answer. It may be empty."""
+    progress: Progress | None
+    reached: str | None
+    """Where an unfinished interview stands or was left: a question's key, "(consent)" or "(review)"."""
+    statuses: dict[str, Status]
+    """By key, for every question."""
+    values: dict[str, Any]
+    """By key: the answered questions, and the computed values that are not empty."""
+    retries: dict[str, int]
+    """By key: how many replies used up an attempt."""
+    flags: list[Flag]
+
+
+def digest_of(session: Session) -> Digest:
+    state, steps = session.state, session.plan.steps
+    asked = [(step, state.answers.get(step.key)) for step in steps if step.has_result]
+    values = {step.key: answer.value for step, answer in asked if answer and answer.status == "answered"}
+    computed = {step.key: state.computed.get(step.key) for step in steps if isinstance(step.item, Computed)}
+    names = (session.shown_answer(step) for step, _ in asked if step.question.identifying and step.key in values)
+    focus = None if state.ended and state.ended.status == "complete" else state.reached
+    return Digest(
+        interview_id=state.started.interview_id,
+        questionnaire=session.questionnaire.id,
+        version=session.questionnaire.version,
+        language=state.language,
+        status=state.ended.status if state.ended else "open",
+        end_reason=state.ended.reason if state.ended else None,
+        started_at=state.started.at,
+        ended_at=state.ended.at if state.ended else None,
+        who=state.invitee or next(names, ""),
+        progress=state.asked.turn.progress if state.asked else None,
+        reached=focus and (focus.key or f"({focus.kind})"),
+        statuses={step.key: answer.status if answer else "not_reached" for step, answer in asked},
+        values=values | {key: value for key, value in computed.items() if value is not None},
+        retries=dict(Counter(state.retried)),
+        flags=state.raised(),
+    )
+
+
+def searchable(session: Session) -> str:
+    """All that a search looks in, folded: the id, the respondent's words, the answers as shown, and the flags."""
+    state, by_key = session.state, session.plan.by_key
+    said = (line.text for line in state.transcript if line.role == "respondent")
+    stored = [(by_key[key], answer.value) for key, answer in state.answers.items() if key in by_key and answer.value]
+    values = (text for step, value in stored if value is not True for text in (str(value), session.show(step, value)))
+    parts = (state.started.interview_id, state.invitee or "", *said, *values, *(flag.text for flag in state.raised()))
+    return fold("\n".join(dict.fromkeys(parts)))

@@ -1,0 +1,99 @@
+"""What is worked out from interviews and kept to save time. It is encrypted and erased with them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from interviewer.storage.database import Database
+from interviewer.storage.store import Head
+from interviewer.storage.tables import ERASED, extracts, findings, interviews
+
+_BATCH = 500
+
+
+class Extracts:
+    """One payload of one kind for each interview. A change of format takes a new kind."""
+
+    def __init__(self, database: Database, kind: str) -> None:
+        self._database, self._kind = database, kind
+        self._beside = (extracts.c.interview_id == interviews.c.id) & (extracts.c.kind == kind)
+
+    def stale(self, questionnaire: str | None = None) -> list[Head]:
+        """The interviews that have none, or that have moved on since theirs was made. The oldest first."""
+        behind = sa.func.coalesce(extracts.c.sequence, 0) != interviews.c.sequence
+        query = sa.select(interviews).outerjoin(extracts, self._beside).where(behind, *_of(questionnaire))
+        with self._database.reading() as connection:
+            return [Head(*row) for row in connection.execute(query.order_by(interviews.c.started_at, interviews.c.id))]
+
+    def put(self, made: Sequence[tuple[Head, bytes]]) -> None:
+        """One is dropped where its interview has moved past that head, as it has when it was erased."""
+        seal = self._database.codec.seal
+        with self._database.writing() as connection:
+            for head, data in made:
+                if connection.scalar(sa.select(interviews.c.sequence).filter_by(id=head.id)) == head.sequence:
+                    place = {"interview_id": head.id, "kind": self._kind}
+                    connection.execute(extracts.delete().filter_by(**place))
+                    row = {**place, "sequence": head.sequence, **seal(extracts, (head.id, self._kind), data)}
+                    connection.execute(extracts.insert(), row)
+
+    def get(self, interview_ids: Sequence[str]) -> dict[str, bytes]:
+        """Those that exist, stale or not."""
+        found: dict[str, bytes] = {}
+        query = sa.select(extracts.c.interview_id, extracts.c.codec, extracts.c.payload).filter_by(kind=self._kind)
+        for start in range(0, len(interview_ids), _BATCH):
+            with self._database.reading() as connection:
+                rows = connection.execute(query.where(extracts.c.interview_id.in_(interview_ids[start:][:_BATCH])))
+                found |= {
+                    name: self._database.codec.open(extracts, (name, self._kind), codec, payload)
+                    for name, codec, payload in rows.all()
+                }
+        return found
+
+    def each(self, questionnaire: str | None = None) -> Iterator[tuple[str, bytes]]:
+        """With its interview's id, the oldest first. No read stays open between batches, to hold up an erasure."""
+        query = sa.select(interviews.c.id).where(*_of(questionnaire)).order_by(interviews.c.started_at, interviews.c.id)
+        with self._database.reading() as connection:
+            names = connection.scalars(query).all()
+        for start in range(0, len(names), _BATCH):
+            found = self.get(batch := names[start : start + _BATCH])
+            yield from ((name, found[name]) for name in batch if name in found)
+
+
+class Findings:
+    """Payloads of one kind that rest on many interviews of a questionnaire. Erasing any of those deletes them all.
+
+    Make this object before reading the interviews: it stores nothing once one of them has been erased since.
+    """
+
+    def __init__(self, database: Database, questionnaire: str, kind: str) -> None:
+        self._database, self._place = database, (questionnaire, kind)
+        self._mine = {"questionnaire": questionnaire, "kind": kind}
+        self._erasures = sa.select(sa.func.count()).where(
+            interviews.c.questionnaire == questionnaire, interviews.c.status == ERASED
+        )
+        with database.reading() as connection:
+            self._erased = connection.scalar(self._erasures)
+
+    def all(self) -> dict[str, bytes]:
+        query = sa.select(findings.c.key, findings.c.codec, findings.c.payload).filter_by(**self._mine)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.order_by(findings.c.key)).all()
+        return {key: self._database.codec.open(findings, (*self._place, key), *sealed) for key, *sealed in rows}
+
+    def put(self, changes: Mapping[str, bytes | None]) -> bool:
+        """None deletes. A key is stored in the clear, so it is a number or random, and not made from anyone's words."""
+        with self._database.writing() as connection:
+            if connection.scalar(self._erasures) != self._erased:
+                return False
+            for key, data in changes.items():
+                connection.execute(findings.delete().filter_by(**self._mine, key=key))
+                if data is not None:
+                    sealed = self._database.codec.seal(findings, (*self._place, key), data)
+                    connection.execute(findings.insert(), {**self._mine, "key": key, **sealed})
+        return True
+
+
+def _of(questionnaire: str | None) -> list[Any]:
+    named = [] if questionnaire is None else [interviews.c.questionnaire == questionnaire]
+    return [interviews.c.status != ERASED, *named]
