@@ -1,12 +1,18 @@
 """Ties a browser to its interview, through the token in the page's address."""
 
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from interviewer.services.engine import Engine
 from interviewer.web.visit import Visit
 
-RESUME, FORM = "resume", "form"
+RESUME, FORM, INVITE = "resume", "form", "invite"
 _VISIT = "visit"
+
+
+def invitation_url(base: str, token: str) -> str:
+    return f"{base.rstrip('/')}/?{urlencode({INVITE: token})}"
 
 
 def held() -> Visit | None:

@@ -24,6 +24,8 @@ class Desk:
     questionnaires: Mapping[str, Questionnaire]
     engine: Engine
     ollama_answers: bool
+    public_url: str = "http://127.0.0.1:8501"
+    """The address that links are made from, with no slash at its end."""
 
 
 _open: Desk | None = None
@@ -62,11 +64,17 @@ def opened(
         first.callback(engine.store.close)
         last.callback(engine.close)
         engine.warm()
-        _open = Desk(questionnaires, engine, answers)
+        _open = Desk(questionnaires, engine, answers, _public_url())
         try:
             yield _open
         finally:
             _open = None
+
+
+def _public_url() -> str:
+    from streamlit import get_option
+
+    return os.getenv("INTERVIEWER_PUBLIC_URL", "").rstrip("/") or f"http://127.0.0.1:{get_option('server.port')}"
 
 
 def _load(sources: Sequence[str]) -> dict[str, Questionnaire]:
