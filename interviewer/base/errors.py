@@ -23,6 +23,10 @@ class UnknownInterview(InterviewerError):
     """No interview has this id or resume token, or it has been erased."""
 
 
+class ExpiredLink(UnknownInterview):
+    """A resume link or an invitation is past its time."""
+
+
 class StorageError(InterviewerError):
     """The database is locked, unwritable, damaged, from a newer version, or encrypted with another key."""
 

@@ -25,6 +25,11 @@ def model() -> str:
     return os.environ.get("INTERVIEWER_MODEL", "").strip() or "auto"
 
 
+def allow_web(chosen: bool = False) -> bool:
+    """Whether an agent may send a query off the machine."""
+    return chosen or os.environ.get("INTERVIEWER_ALLOW_WEB", "").strip().lower() in ("1", "true", "yes", "on")
+
+
 def key() -> str | None:
     """The secret that a database is encrypted with."""
     given, file = os.environ.get("INTERVIEWER_KEY", "").strip(), os.environ.get("INTERVIEWER_KEY_FILE")

@@ -21,6 +21,9 @@ Confidence = Annotated[
 Today = Annotated[
     str | None, typer.Option("--today", metavar="YYYY-MM-DD", help="The day that dates are reckoned from.")
 ]
+AllowWeb = Annotated[
+    bool, typer.Option("--allow-web", help="Let an agent use its web tools. Their queries leave this machine.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Files = Annotated[
     list[str] | None,

@@ -55,6 +55,14 @@ class Threads:
             thread = self._idle.pop(interview_id, None)
         return thread if thread and thread.sequence == sequence else None
 
+    def held(self) -> list[str]:
+        with self._lock:
+            return list(self._idle)
+
+    def drop(self, interview_id: str) -> None:
+        with self._lock:
+            self._idle.pop(interview_id, None)
+
     def put_back(self, thread: Thread) -> None:
         if thread.session.state.ended:
             return

@@ -173,7 +173,7 @@ class Narrated(_Frozen):
 
 
 class Corrected(_Frozen):
-    """Staff changed an answer. The `Stored` that follows holds the new one."""
+    """Staff changed an answer. This is the trail; the `Stored` before it made the change."""
 
     kind: Literal["corrected"] = "corrected"
     key: str
@@ -181,6 +181,8 @@ class Corrected(_Frozen):
     after: Answer
     by: str
     reason: str
+    indirect: bool = False
+    """It followed from the correction of another answer."""
     at: datetime = Field(default_factory=_now)
 
 

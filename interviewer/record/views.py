@@ -44,6 +44,8 @@ class Turn(View):
     message: str
     alerts: list[str] = []
     """What newly raised flags tell the respondent. `message` begins with these. Make them stand out."""
+    aside: str | None = None
+    """What the helper or the model says, and not the script. In `message` it follows the alerts."""
     options: list[Option] = []
     multiple: bool = False
     """Several options may be chosen. Send their labels joined by "; "."""

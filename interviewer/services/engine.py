@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import date
 from functools import lru_cache
@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from interviewer.answers.base import Context
 from interviewer.answers.open import Open
 from interviewer.base.errors import InterviewerError, StaleTurn, StorageError, UnknownInterview
-from interviewer.interview import narrative
+from interviewer.interview import intervening, narrative
 from interviewer.interview.archive import Archive
 from interviewer.interview.nodes import checked, replied
 from interviewer.interview.outcome import Evaluate
@@ -27,7 +27,8 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
 from interviewer.record.state import fold
 from interviewer.record.views import Result, Turn
-from interviewer.storage.store import Store, is_valid_id
+from interviewer.storage import erasure
+from interviewer.storage.store import Head, Store, is_valid_id
 from interviewer.understanding import prompts
 from interviewer.understanding.moves import assent
 from interviewer.understanding.utterance import Utterance
@@ -46,6 +47,7 @@ class Engine:
         evaluate: Evaluate | None = None,
         *,
         warming: bool = True,
+        allow_web: bool = False,
     ) -> None:
         self.store = Store(database)
         self.archive = Archive(self.store)
@@ -104,7 +106,7 @@ class Engine:
     def reply(self, interview_id: str, text: str, turn: int | None = None) -> Turn:
         text = checked(text)
         # Fixed before any wait, so that a reply sent twice never answers the next, unseen question.
-        number = self.store.head(interview_id).turn if turn is None else turn
+        number = self._head(interview_id).turn if turn is None else turn
         with self._lock(interview_id):
             while True:
                 thread = self._thread(interview_id)
@@ -125,6 +127,30 @@ class Engine:
                 if after := self._finish(thread, again=True):
                     return after
             return self._committed(thread)
+
+    def stop(self, interview_id: str, reason: str, *, sequence: int | None = None) -> None:
+        """End an open interview, after reading any reply in hand. With `sequence`, only if it has not moved since."""
+        with self._lock(interview_id):
+            while not (thread := self._thread(interview_id)).session.state.ended and sequence in (
+                None,
+                thread.sequence,
+            ):
+                if thread.session.state.pending:
+                    self._finish(thread, again=True)
+                    continue
+                intervening.stop(thread.session, reason)
+                self.store.append(interview_id, thread.sequence, thread.session.new)
+
+    def erase(self, interview_ids: Sequence[str], actor: str, detail: str = "") -> int:
+        try:
+            return erasure.erase(self.store.database, interview_ids, actor, detail)
+        finally:
+            self.forget_erased()
+
+    def forget_erased(self) -> None:
+        """Drop the threads of erased interviews, whichever process erased them."""
+        for interview_id in self.store.erased(self.threads.held()):
+            self.threads.drop(interview_id)
 
     def result(self, interview_id: str, *, wait: bool = True) -> Result:
         """With `wait`, a narrative that this engine is writing is waited for."""
@@ -153,10 +179,17 @@ class Engine:
             return self._locks.setdefault(str(interview_id), threading.Lock())
 
     def _thread(self, interview_id: str) -> Thread:
-        return self.threads.take(interview_id, self.store.head(interview_id).sequence) or self._load(interview_id)
+        return self.threads.take(interview_id, self._head(interview_id).sequence) or self._load(interview_id)
+
+    def _head(self, interview_id: str) -> Head:
+        try:
+            return self.store.head(interview_id)
+        except UnknownInterview:
+            self.forget_erased()
+            raise
 
     def _load(self, interview_id: str) -> Thread:
-        questionnaire = self.questionnaire(self.store.head(interview_id).version)
+        questionnaire = self.questionnaire(self._head(interview_id).version)
         events = self.store.events(interview_id)
         return Thread(Session(questionnaire, fold(events)), len(events))
 

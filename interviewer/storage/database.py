@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Operationa
 from interviewer.base import settings
 from interviewer.base.errors import StorageError
 from interviewer.storage import codec
-from interviewer.storage.tables import REVISION, metadata, notes
+from interviewer.storage.tables import REVISION, SEALED, notes
 
 MEMORY = ":memory:"
 LOCK_SECONDS = 5.0
@@ -176,8 +176,7 @@ class Database:
         with self.writing() as connection:
             if first := connection.scalar(_NOTE, {"name": KEY}):
                 return str(first)
-            sealed = (table for table in metadata.sorted_tables if "payload" in table.c)
-            if any(connection.scalar(sa.select(table.c.codec).limit(1)) for table in sealed):
+            if any(connection.scalar(sa.select(table.c.codec).limit(1)) for table in SEALED):
                 raise StorageError(
                     f"A key is set, but the database {self.name} is not encrypted. "
                     "Run `interviewer encrypt`, or unset the key."

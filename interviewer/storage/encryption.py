@@ -6,37 +6,37 @@ import sqlalchemy as sa
 
 from interviewer.base import settings
 from interviewer.base.errors import StorageError
-from interviewer.storage import codec
+from interviewer.storage import audit, codec
 from interviewer.storage.database import KEY, Database
-from interviewer.storage.tables import metadata, notes
+from interviewer.storage.tables import SEALED, notes
 
 _BATCH = 2000
 
 
-def encrypt(location: str | os.PathLike[str]) -> int:
-    """All payloads or none, in one transaction. Gives their count, which is 0 where it was done before."""
+def encrypt(location: str | os.PathLike[str], actor: str) -> bool:
+    """All payloads or none, in one transaction. False where it was done before."""
     secret = settings.key()
     if secret is None:
         raise StorageError("There is no key. Put one in a file named by INTERVIEWER_KEY_FILE, or in INTERVIEWER_KEY.")
     with Database(location, unlock=False) as database:
-        count = 0
-        if database.note(KEY) is None:
+        if plain := database.note(KEY) is None:
             sealer, wrapped = codec.new_key(secret)
             with database.alone(), database.writing() as connection:
-                tables = (table for table in metadata.sorted_tables if "payload" in table.c)
-                count = sum(_encrypt_table(connection, table, sealer) for table in tables)
+                for table in SEALED:
+                    _encrypt_table(connection, table, sealer)
+                audit.write(connection, actor, "encrypt")
                 connection.execute(notes.insert(), {"name": KEY, "value": wrapped})
                 database.owe_purge(connection)
         database.unlock()
         database.purge()
-        return count
+        return plain
 
 
-def _encrypt_table(connection: sa.Connection, table: sa.Table, sealer: codec.Codec) -> int:
+def _encrypt_table(connection: sa.Connection, table: sa.Table, sealer: codec.Codec) -> None:
     keys = list(table.primary_key)
     batch = sa.select(table.c.payload, *keys).where(table.c.codec == codec.PLAIN).order_by(*keys).limit(_BATCH)
     update = table.update().where(*(key == sa.bindparam(f"at_{key.name}") for key in keys))
-    count, query = 0, batch
+    query = batch
     while rows := connection.execute(query).all():
         changes = [
             {f"at_{key.name}": value for key, value in zip(keys, place, strict=True)}
@@ -44,5 +44,4 @@ def _encrypt_table(connection: sa.Connection, table: sa.Table, sealer: codec.Cod
             for payload, *place in rows
         ]
         connection.execute(update, changes)
-        count, query = count + len(rows), batch.where(sa.tuple_(*keys) > tuple(rows[-1][1:]))
-    return count
+        query = batch.where(sa.tuple_(*keys) > tuple(rows[-1][1:]))

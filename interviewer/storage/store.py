@@ -171,11 +171,21 @@ class Store:
         return token
 
     def linked(self, token: str) -> str:
+        return self.link_of(token)[0]
+
+    def link_of(self, token: str) -> tuple[str, datetime]:
+        """Its interview, and when it was made."""
+        query = sa.select(links.c.interview_id, links.c.created_at).filter_by(token_hash=token_hash(token))
         with self.database.reading() as connection:
-            found = connection.scalar(sa.select(links.c.interview_id).where(links.c.token_hash == token_hash(token)))
+            found = connection.execute(query).first()
         if found is None:
             raise UnknownInterview("This link leads to no interview.")
-        return str(found)
+        return found.interview_id, found.created_at
+
+    def erased(self, interview_ids: Sequence[str]) -> list[str]:
+        with self.database.reading() as connection:
+            query = sa.select(interviews.c.id).where(~_LIVING, interviews.c.id.in_(interview_ids))
+            return list(connection.scalars(query))
 
     def _events(self, connection: sa.Connection, interview_id: str) -> list[Event]:
         opened, rows = self.database.codec.open, connection.execute(_EVENTS, {"interview": interview_id}).all()

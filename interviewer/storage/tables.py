@@ -160,3 +160,5 @@ audit = sa.Table(
     sa.Column("subject", sa.Text, nullable=False),
     sa.Column("detail", sa.Text, nullable=False),
 )
+
+SEALED = tuple(table for table in metadata.sorted_tables if "payload" in table.c)
