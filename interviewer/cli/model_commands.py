@@ -24,7 +24,7 @@ def setup(
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Download without asking.")] = False,
 ) -> None:
-    """Get Ollama and a language model, where they are missing."""
+    """Get Ollama, a language model and an embedding model, where they are missing."""
     from interviewer.models.setup import set_up
 
     wanted = model or settings.model()
@@ -100,6 +100,7 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         "Models": ", ".join(models) or "none",
         "Auto picks": report["auto"] or "none",
         "In use": report["model"] or "rules alone",
+        "Embeddings": report["embeddings"] or "none, so files are searched by keywords alone",
         "Abilities": abilities and ", ".join(f"{name}: {_word(value)}" for name, value in abilities.items()),
         "Test decision": test and f"{'right' if test['right'] else 'wrong'}, in {test['seconds']} s",
     }

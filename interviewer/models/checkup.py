@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from interviewer.base.errors import InterviewerError
-from interviewer.models import catalog, choice, places, server
+from interviewer.models import catalog, choice, embedding, places, server
 from interviewer.models.deadline import tracing_allowed
 from interviewer.models.door import Prompt
 from interviewer.models.host import Host, ollama_host
@@ -37,6 +37,7 @@ def examine(wanted: str) -> dict[str, Any]:
         "model": None,
         "abilities": None,
         "test": None,
+        "embeddings": None,
         "warnings": _tracing(),
     }
     try:
@@ -49,9 +50,13 @@ def examine(wanted: str) -> dict[str, Any]:
             elif up and name.lower() != "none":
                 _model(report, OllamaModel(name, host))
     except InterviewerError as error:
-        problem, _, fix = str(error).partition(". ")
-        report["warnings"].append(warning(problem.rstrip(".") + ".", fix or "Choose another model with --model."))
+        report["warnings"].append(_explained(error, "Choose another model with --model."))
     return report
+
+
+def _explained(error: InterviewerError, otherwise: str) -> dict[str, str]:
+    problem, _, fix = str(error).partition(". ")
+    return warning(problem.rstrip(".") + ".", fix or otherwise)
 
 
 def _tracing() -> list[dict[str, str]]:
@@ -82,6 +87,12 @@ def _server(report: dict[str, Any], host: Host, up: bool) -> None:
     models = catalog.installed(host)
     report["models"] = [{"name": model.name, "size": model.size, "cloud": model.cloud} for model in models]
     report["auto"] = choice.best(host, models)
+    try:
+        if found := embedding.choose(host, models):
+            embedding.OllamaEmbedder(found, host).embed(["A test."])
+            report["embeddings"] = found.name
+    except InterviewerError as error:
+        report["warnings"].append(_explained(error, "Name another model in INTERVIEWER_EMBEDDINGS, or `none`."))
 
 
 def _model(report: dict[str, Any], model: OllamaModel) -> None:

@@ -20,7 +20,7 @@ class Recommendation:
 LARGE = Recommendation("qwen3:30b-a3b-instruct-2507-q4_K_M", 19 * GB)
 SMALL = Recommendation("qwen3:4b-instruct-2507-q4_K_M", 2_500_000_000)
 
-_UNFIT = re.compile(r"embed|rerank|bert|guard|shield|\bbase\b|:.*\btext\b|ocr", re.IGNORECASE)
+_UNFIT = re.compile(r"embed|minilm|rerank|bert|guard|shield|\bbase\b|:.*\btext\b|ocr", re.IGNORECASE)
 _SPECIALIST = re.compile(r"code|math|sql|llava|moondream|vision", re.IGNORECASE)
 
 

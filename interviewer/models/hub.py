@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, cast
@@ -14,13 +14,13 @@ from interviewer.models.importing import model_files
 REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
-def download(repository: str, folder: Path, dialogue: Dialogue) -> None:
+def download(repository: str, folder: Path, dialogue: Dialogue, also: Sequence[str] = ()) -> list[Path]:
     """Files go to `folder` and not to Hugging Face's cache, so that they can be deleted after the import."""
     from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     with _explained(repository):
         facts = HfApi().model_info(repository, timeout=30)
-        names = model_files([file.rfilename for file in facts.siblings or ()], repository)
+        names = [*model_files([file.rfilename for file in facts.siblings or ()], repository), *also]
         sizes = {name: get_hf_file_metadata(hf_hub_url(repository, name)).size or 0 for name in names}
     total = sum(sizes.values())
     dialogue.agree(f"{repository} will be downloaded from Hugging Face: {amount(total)}.")
@@ -33,6 +33,7 @@ def download(repository: str, folder: Path, dialogue: Dialogue) -> None:
             hf_hub_download(repository, name, revision=facts.sha, local_dir=folder, tqdm_class=cast(Any, counter))
             done += size
             advance(done)
+    return [folder / name for name in names]
 
 
 def _counter(advance: Callable[[int], None], before: int) -> type:

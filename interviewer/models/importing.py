@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import httpx
 
@@ -18,6 +19,10 @@ _BESIDE_WEIGHTS = re.compile(
     r"(config|generation_config|tokenizer|tokenizer_config|special_tokens_map|added_tokens)\.json"
     r"|tokenizer\.model|chat_template\.jinja"
 )
+
+
+POOLING_FILES = ("modules.json", "1_Pooling/config.json")
+"""Ollama learns from these that a sentence-transformers model gives embeddings."""
 
 
 def name_for(source: str) -> str:
@@ -59,20 +64,9 @@ def local_files(path: Path) -> list[Path]:
 
 
 def import_model(host: Host, name: str, files: list[Path], dialogue: Dialogue, quantisation: str | None = None) -> None:
-    before = set(_own_blobs())
-    digests: dict[str, str] = {}
     settings = templates.settings_for(templates.makers_template(files))
-    try:
-        _upload(host, files, digests, dialogue)
-        body = {"model": name, "files": digests, **settings, **({"quantize": quantisation} if quantisation else {})}
-        with dialogue.bar("Converting", None):
-            for _ in progress(host, "/api/create", body):
-                pass
-    except ModelError as error:
-        raise ModelError(f"Ollama could not import '{name}': {error}.") from None
-    finally:
-        uploaded = {digest.replace(":", "-") for digest in digests.values()}
-        _drop_unused(blob for blob in _own_blobs() if blob not in before or blob.name in uploaded)
+    request = {**settings, **({"quantize": quantisation} if quantisation else {})}
+    create(host, name, {file.name: file for file in files}, request, dialogue)
     if not settings and not catalog.details(host, name).has_template:
         dialogue.say(
             f"Ollama does not know the chat template of '{name}', so it may read replies badly. "
@@ -80,7 +74,23 @@ def import_model(host: Host, name: str, files: list[Path], dialogue: Dialogue, q
         )
 
 
-def _upload(host: Host, files: list[Path], digests: dict[str, str], dialogue: Dialogue) -> None:
+def create(host: Host, name: str, files: Mapping[str, Path], request: Mapping[str, Any], dialogue: Dialogue) -> None:
+    """`files` are keyed by their paths within the model's folder."""
+    before = set(_own_blobs())
+    digests: dict[str, str] = {}
+    try:
+        _upload(host, files, digests, dialogue)
+        with dialogue.bar("Converting", None):
+            for _ in progress(host, "/api/create", {"model": name, "files": digests, **request}):
+                pass
+    except ModelError as error:
+        raise ModelError(f"Ollama could not import '{name}': {error}.") from None
+    finally:
+        uploaded = {digest.replace(":", "-") for digest in digests.values()}
+        _drop_unused(blob for blob in _own_blobs() if blob not in before or blob.name in uploaded)
+
+
+def _upload(host: Host, files: Mapping[str, Path], digests: dict[str, str], dialogue: Dialogue) -> None:
     done = 0
 
     def chunks(file: Path, advance: Callable[[int], None]) -> Iterator[bytes]:
@@ -93,11 +103,11 @@ def _upload(host: Host, files: list[Path], digests: dict[str, str], dialogue: Di
 
     with (
         httpx.Client(timeout=PATIENCE, **host.client_options()) as client,
-        dialogue.bar("Copying into Ollama", sum(file.stat().st_size for file in files)) as advance,
+        dialogue.bar("Copying into Ollama", sum(file.stat().st_size for file in files.values())) as advance,
     ):
-        for file in files:
+        for name, file in files.items():
             with file.open("rb") as opened:
-                digest = digests[file.name] = f"sha256:{hashlib.file_digest(opened, 'sha256').hexdigest()}"
+                digest = digests[name] = f"sha256:{hashlib.file_digest(opened, 'sha256').hexdigest()}"
             url, size = f"{host.url}/api/blobs/{digest}", file.stat().st_size
             try:
                 if client.head(url).is_success:

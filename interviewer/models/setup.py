@@ -6,8 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from interviewer.base.errors import ModelError
-from interviewer.models import catalog, choice, hardware, hub, importing, installing, places, pulling, server
+from interviewer.base.errors import InterviewerError, ModelError
+from interviewer.models import catalog, choice, embedding, hardware, hub, importing, installing, places, pulling, server
 from interviewer.models.connect import connect
 from interviewer.models.dialogue import Dialogue
 from interviewer.models.host import Host, ollama_host
@@ -38,6 +38,8 @@ def set_up(wanted: str, dialogue: Dialogue) -> str:
             connect(name)  # This refuses what turned out to be a cloud or an embedding model.
             if choice.best(host, catalog.installed(host)) != catalog.short_name(name):
                 dialogue.say(f"`auto` does not choose this model. To use it, set INTERVIEWER_MODEL={name}.")
+            if not _is_path(wanted):  # A model from a disk is for a machine with no internet.
+                _ensure_embedder(host, dialogue)
             return name
     except OSError as error:
         raise ModelError(f"The set-up cannot use {error.filename or 'the disk'}: {error.strerror}.") from None
@@ -103,13 +105,45 @@ def _reference(host: Host, dialogue: Dialogue) -> None:
 def _from_hub(host: Host, name: str, repository: str, dialogue: Dialogue, quantisation: str | None = None) -> None:
     if catalog.lookup(name, catalog.installed(host)):
         return
-    folder = places.folder() / "downloads" / repository.replace("/", "--")
+    folder = _downloads(repository)
     hub.download(repository, folder, dialogue)
     try:
         importing.import_model(host, name, importing.local_files(folder), dialogue, quantisation)
     except ModelError as error:
         raise ModelError(f"{error} The download is kept in {folder} for another try.") from None
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def _ensure_embedder(host: Host, dialogue: Dialogue) -> None:
+    """Interviews need none, so a failure or a refusal is only reported."""
+
+    def missing() -> bool:
+        models = catalog.installed(host)
+        if catalog.short_name(embedding.wanted().lower()) == embedding.DEFAULT_NAME:
+            return catalog.lookup(embedding.DEFAULT_NAME, models) is None
+        return embedding.wanted() != "none" and embedding.choose(host, models) is None
+
+    def fetch() -> None:
+        if not missing():  # Another set-up may have done it meanwhile.
+            return
+        dialogue.say("A small embedding model lets a helper search its files by meaning.")
+        folder = _downloads(embedding.DEFAULT_REPOSITORY)
+        files = hub.download(embedding.DEFAULT_REPOSITORY, folder, dialogue, importing.POOLING_FILES)
+        named = {file.relative_to(folder).as_posix(): file for file in files}
+        importing.create(host, embedding.DEFAULT_NAME, named, {}, dialogue)
+        shutil.rmtree(folder, ignore_errors=True)
+
+    try:
+        if missing():
+            _alone(fetch, dialogue)
+    except (InterviewerError, OSError) as error:
+        # The hub's advice to bring a model on a disk is for chat models.
+        reason = str(error).partition(" Try again, or")[0]
+        dialogue.say(f"{reason} Without an embedding model, files are searched by keywords alone.")
+
+
+def _downloads(repository: str) -> Path:
+    return places.folder() / "downloads" / repository.replace("/", "--")
 
 
 def _alone(step: Callable[[], None], dialogue: Dialogue) -> None:

@@ -99,6 +99,9 @@ class Tool(ABC):
         """False for a tool that the operator has not allowed. The model is then not told of it."""
         return True
 
+    def warm(self) -> None:  # noqa: B027
+        """Do the slow work of a first call now. It blocks, so a server calls it in a background thread."""
+
     @abstractmethod
     def run(self, arguments: Any, situation: Situation) -> Observation:
         """An error that is raised here becomes an observation. It may be called from several threads."""
