@@ -45,6 +45,7 @@ class Installed:
 
 QWQ = Installed("qwq:32b", parameters="32.8B", capabilities=("completion", "tools", "thinking"), thinks="field")
 SLOW_THINKER = replace(QWQ, thinking_time=0.3)
+TOOL_USER = Installed(capabilities=("completion", "tools"))
 CLOUD = Installed("forwarded", cloud="listed")
 EMBEDDER = Installed("all-minilm", parameters="23M", capabilities=("embedding",))
 
@@ -63,6 +64,8 @@ class Reply:
     delay: float = 0
     drip: float = 0
     """Where set, `text` is sent again and again at this interval, until the client hangs up."""
+    calls: tuple[tuple[str, Mapping[str, Any]], ...] = ()
+    """Native tool calls: each a name and its arguments."""
 
 
 PROSE = Reply(
@@ -81,6 +84,16 @@ def chances(shares: Mapping[str, float] | None = None, /, **named: float) -> Rep
     """A one-token answer: `chances(Yes=0.9, No=0.1)`."""
     every = {**(shares or {}), **named}
     return Reply(max(every, key=every.__getitem__), every)
+
+
+def as_json(**fields: Any) -> Reply:
+    """The answer to `Model.structured`."""
+    return Reply(json.dumps(fields))
+
+
+def calling(name: str, /, **arguments: Any) -> Reply:
+    """A native tool call."""
+    return Reply(calls=((name, arguments),))
 
 
 @dataclass
@@ -107,13 +120,17 @@ class Request:
         return self.body.get("options") or {}
 
     @property
-    def kind(self) -> Literal["probe", "decide", "extract", "write", "warm"]:
+    def kind(self) -> Literal["probe", "decide", "extract", "write", "warm", "structured", "act"]:
         """For a thinking model without logprobs, every call looks like `write`."""
         if self.messages[-1:] == list(PROBE):
             return "probe"
+        if self.body.get("format"):
+            return "structured"
+        if self.body.get("tools"):
+            return "act"
         if self.body.get("top_logprobs"):
             return "decide"
-        if self.body.get("logprobs") or self.options.get("stop"):
+        if self.body.get("logprobs") or self.options.get("stop") == ["\n"]:
             return "extract"
         return {1: "warm", 8: "decide"}.get(self.options.get("num_predict"), "write")
 
@@ -197,6 +214,9 @@ def _generate(model: Installed, request: Request, reply: Reply) -> Iterator[dict
         if count == request.options.get("num_predict"):
             reason = reason and "length"
             break
+    for name, arguments in reply.calls:
+        call = {"function": {"name": name, "arguments": arguments}}
+        yield {"message": {"role": "assistant", "content": "", "tool_calls": [call]}, "done": False}
     if reason:
         yield {"message": {"role": "assistant", "content": ""}, "done": True, "done_reason": reason}
 
@@ -271,6 +291,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _chat(self, model: Installed, request: Request) -> None:
         if request.body.get("think") and "thinking" not in model.capabilities:
             self._send(400, {"error": f"{model.name} does not support thinking"})
+            return
+        if request.body.get("tools") and "tools" not in model.capabilities:
+            self._send(400, {"error": f"{model.name} does not support tools"})
             return
         behaviour = self.stand_in.behaviour
         if request.kind == "probe":

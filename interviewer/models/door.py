@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from interviewer.base.errors import ModelError
 
 if TYPE_CHECKING:
     from numpy import float32
@@ -30,6 +32,32 @@ class Extraction:
     """The probability of its least likely token, where the model gives probabilities."""
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A tool, as a model with native tool calls is told of it."""
+
+    name: str
+    description: str
+    schema: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call as the model made it. The caller checks the name and the arguments."""
+
+    name: str
+    arguments: Mapping[str, Any]
+
+
+class Unusable(ModelError):
+    """The model answered, but not in the form that was asked for. Asking again may help."""
+
+    def __init__(self, message: str, said: str = "") -> None:
+        super().__init__(message)
+        self.said = said
+        """The whole output, or nothing where it was cut off. It is kept out of the message, which may be logged."""
+
+
 class Model(Protocol):
     """Every call has a token cap and a deadline, and raises `ModelError` rather than return doubtful output."""
 
@@ -47,6 +75,24 @@ class Model(Protocol):
 
     def write(self, prompt: Prompt, max_tokens: int) -> str:
         """Free text. Where the cap is reached, the whole sentences before it."""
+
+    def structured(self, prompt: Prompt, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
+        """A JSON object that fits the schema. Ollama does not show the schema to the model, so the prompt explains it.
+
+        Raises `Unusable` for output that is cut off or does not fit. Nothing is repaired.
+        """
+
+    def verbatim(self, prompt: Prompt, max_tokens: int, stop: Sequence[str] = ()) -> str:
+        """Output in any form, up to the first of `stop`. Raises `Unusable` where it is blank or cut off."""
+
+    @property
+    def has_tools(self) -> bool:
+        """Whether `act` can be used."""
+
+    def act(
+        self, prompt: Prompt, tools: Sequence[Offer], done: Sequence[tuple[Call, str]], max_tokens: int
+    ) -> tuple[Call, ...] | str:
+        """The model's native tool calls, or else its text. `done` holds its earlier calls, each with its result."""
 
     def warm(self, prompt: Prompt) -> None:
         """Have the server read the start of a coming prompt. Returns at once and never raises."""

@@ -1,6 +1,8 @@
 """A caller's own LangChain chat model. Its settings are left as the caller made them."""
 
+import json
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -47,15 +49,26 @@ class ForeignModel(Guarded):
         text, limit = super().write(prompt, max_tokens), max_tokens * _LONGEST_TOKEN
         return text if len(text) <= limit else output.whole_sentences(text[:limit])
 
+    def structured(self, prompt: Prompt, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
+        """Providers constrain output each in their own way, so the model is shown the schema instead."""
+        *before, (role, last) = prompt
+        shown = f"{last}\n\nReply with one JSON object that fits this schema, and nothing else: {json.dumps(schema)}"
+        return super().structured([*before, (role, shown)], schema, max_tokens)
+
+    @property
+    def has_tools(self) -> bool:
+        return type(self._chat).bind_tools is not BaseChatModel.bind_tools
+
     def warm(self, prompt: Prompt) -> None:
         """A request may cost the caller money, and there is no telling that it would be cached."""
 
     def _complete(self, job: Job) -> output.Output:
-        until = time.monotonic() + self._seconds(job, self._thinks)
+        until = self._until(time.monotonic(), job, self._thinks)
 
         def call() -> output.Output:
             with untraced():
-                return output.from_message(self._chat.invoke(list(job.prompt), {"callbacks": [_StopAt(until)]}))
+                chat = self._chat.bind_tools(job.functions) if job.tools else self._chat
+                return output.from_message(chat.invoke(job.messages, {"callbacks": [_StopAt(until)]}))
 
         try:
             said = abandon_at(until, call)

@@ -1,15 +1,19 @@
 """What every model shares: the size check, the deadline, the cool-off and the reading of output."""
 
+import json
+import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from interviewer.base.errors import ModelError
 from interviewer.models import output
 from interviewer.models.deadline import chosen_deadline
-from interviewer.models.door import Decision, Extraction, Prompt, estimate_tokens
+from interviewer.models.door import Call, Decision, Extraction, Offer, Prompt, estimate_tokens
 
 CONTEXT = 4096
 KEPT_FREE = 512
@@ -19,16 +23,60 @@ DEADLINE = 90.0
 THINKING_DEADLINE = 300.0
 COOL_OFF = 30.0
 
+_LIMIT = ContextVar("limit", default=math.inf)
+
+
+@contextmanager
+def ending_by(until: float) -> Iterator[None]:
+    """Calls that are made inside end at this reading of `time.monotonic`, where their own deadline is later."""
+    token = _LIMIT.set(min(until, _LIMIT.get()))
+    try:
+        yield
+    finally:
+        _LIMIT.reset(token)
+
 
 @dataclass(frozen=True)
 class Job:
-    kind: Literal["decide", "extract", "write", "warm"]
+    kind: Literal["decide", "extract", "write", "warm", "structured", "act"]
     prompt: Prompt
     max_tokens: int
+    schema: Mapping[str, Any] | None = None
+    stop: Sequence[str] = ()
+    tools: Sequence[Offer] = ()
+    done: Sequence[tuple[Call, str]] = ()
 
     @property
     def size(self) -> int:
-        return estimate_tokens("".join(text for _, text in self.prompt))
+        texts = [text for _, text in self.prompt]
+        texts += [tool.name + tool.description + json.dumps(tool.schema) for tool in self.tools]
+        texts += [call.name + json.dumps(call.arguments, ensure_ascii=False) + result for call, result in self.done]
+        return estimate_tokens("".join(texts))
+
+    @property
+    def functions(self) -> list[dict[str, Any]]:
+        """The tools in OpenAI's form, which Ollama and LangChain both take."""
+        return [
+            {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.schema}}
+            for t in self.tools
+        ]
+
+    @property
+    def messages(self) -> list[Any]:
+        """As LangChain takes them."""
+        messages: list[Any] = [(role, _sendable(text)) for role, text in self.prompt]
+        for number, (call, result) in enumerate(self.done):
+            name = f"call{number:05}"  # Some providers insist on nine letters and digits.
+            arguments = json.loads(_sendable(json.dumps(dict(call.arguments), ensure_ascii=False)))
+            made = {"id": name, "name": call.name, "args": arguments}
+            messages.append({"role": "assistant", "content": "", "tool_calls": [made]})
+            messages.append({"role": "tool", "content": _sendable(result), "tool_call_id": name, "name": call.name})
+        return messages
+
+
+def _sendable(text: str) -> str:
+    """A lone surrogate, which a terminal can produce, cannot be sent as UTF-8."""
+    return text.encode("utf-8", "replace").decode("utf-8")
 
 
 class Guarded(ABC):
@@ -56,6 +104,21 @@ class Guarded(ABC):
     def write(self, prompt: Prompt, max_tokens: int) -> str:
         return output.prose(self._call(Job("write", prompt, max_tokens)))
 
+    def structured(self, prompt: Prompt, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
+        return output.structure(self._call(Job("structured", prompt, max_tokens, schema=schema)), schema)
+
+    def verbatim(self, prompt: Prompt, max_tokens: int, stop: Sequence[str] = ()) -> str:
+        return output.whole(self._call(Job("write", prompt, max_tokens, stop=stop)), stop)
+
+    def act(
+        self, prompt: Prompt, tools: Sequence[Offer], done: Sequence[tuple[Call, str]], max_tokens: int
+    ) -> tuple[Call, ...] | str:
+        return output.move(self._call(Job("act", prompt, max_tokens, tools=tools, done=done)))
+
+    @property
+    @abstractmethod
+    def has_tools(self) -> bool: ...
+
     @abstractmethod
     def warm(self, prompt: Prompt) -> None: ...
 
@@ -74,6 +137,8 @@ class Guarded(ABC):
         try:
             return self._complete(job)
         except TimeoutError:
+            if time.monotonic() >= _LIMIT.get():  # The caller's haste is no reason to keep others from the model.
+                raise ModelError(f"The time ran out before '{self.name}' answered.") from None
             self._resting_until = time.monotonic() + min(COOL_OFF, self._chosen_deadline or COOL_OFF)
             raise ModelError(
                 f"The model '{self.name}' did not answer in time. Use a smaller one, or raise INTERVIEWER_DEADLINE."
@@ -82,6 +147,9 @@ class Guarded(ABC):
     def _check_size(self, job: Job) -> None:
         if job.size > self.room:
             raise ModelError(f"The prompt is too long for '{self.name}': {job.size} tokens, where {self.room} fit.")
+
+    def _until(self, start: float, job: Job, thinking: bool = False) -> float:
+        return min(start + self._seconds(job, thinking), _LIMIT.get())
 
     def _seconds(self, job: Job, thinking: bool = False) -> float:
         """A long prompt and long output get the extra time that they take on two busy cores."""

@@ -83,6 +83,13 @@ class OllamaModel(Guarded):
         context = self._context(profile) // (2 if profile.thinking else 1)
         return context - min(KEPT_FREE, context // 4)
 
+    @property
+    def has_tools(self) -> bool:
+        if self._profile is None:
+            with suppress(ModelError, TimeoutError):
+                self._profile = self._look(time.monotonic() + 10)
+        return self._profile is not None and "tools" in self._profile.details.capabilities
+
     def warm(self, prompt: Prompt) -> None:
         if not self._resting:
             self._warmer.offer(prompt)
@@ -111,9 +118,9 @@ class OllamaModel(Guarded):
         start = time.monotonic()
 
         def until(profile: _Profile) -> float:
-            return start + self._seconds(job, profile.thinking)
+            return self._until(start, job, profile.thinking)
 
-        profile = self._look(start + self._seconds(job))
+        profile = self._look(self._until(start, job))
         if not profile.probed:
             profile = self._probe_once(profile, until(profile), job)
         self._check_size(job)
@@ -160,7 +167,7 @@ class OllamaModel(Guarded):
         def ask(tokens: int, logprobs: bool) -> Output:
             return self._wire.chat(
                 until,
-                prompt,
+                Job("write", prompt, tokens).messages,
                 reasoning=False if guess.has_switch else None,
                 options=self._options(guess, tokens),
                 **_logprobs(logprobs),
@@ -187,7 +194,7 @@ class OllamaModel(Guarded):
             return False
 
     def _ask(self, profile: _Profile, job: Job, until: float, **request: Any) -> Output:
-        free = self._context(profile) - job.size - _TEMPLATE_TOKENS * (len(job.prompt) + 1)
+        free = self._context(profile) - job.size - _TEMPLATE_TOKENS * (len(job.prompt) + 2 * len(job.done) + 1)
         if free < 1:
             raise ModelError(f"The prompt has too many messages for '{self.name}'.")
         if profile.thinking and job.kind != "warm":
@@ -197,9 +204,15 @@ class OllamaModel(Guarded):
         options = self._options(profile, min(tokens, free))
         if job.kind == "extract" and not profile.thinking:
             options["stop"] = ["\n"]
+        if job.stop and not profile.thinking:
+            options["stop"] = list(job.stop)
+        if job.schema is not None:
+            request["format"] = dict(job.schema)
+        if job.tools:
+            request["tools"] = job.functions
         return self._wire.chat(
             until,
-            job.prompt,
+            job.messages,
             reasoning=profile.thinking if profile.has_switch else None,
             options=options,
             **_logprobs(profile.logprobs and job.kind in {"decide", "extract"}, rivals=job.kind == "decide"),
@@ -230,6 +243,6 @@ def _logprobs(wanted: bool, rivals: bool = True) -> dict[str, Any]:
 
 def _began_to_think(said: Output, profile: _Profile, job: Job) -> bool:
     """A hybrid model may obey `think=false` on an easy question, and ignore it on a real one."""
-    if any(OPENING.search(text) or CLOSING.search(text) for _, text in job.prompt):
+    if any(OPENING.search(text) or CLOSING.search(text) for _, text in (*job.prompt, *job.done)):
         return False  # It may only be quoting the respondent.
     return said.reasoned or (profile.has_switch and said.cut_off and not said.text)

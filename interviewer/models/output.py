@@ -1,5 +1,6 @@
 """Turn what a model said into a decision, a span or text, or refuse it. No error here quotes the output."""
 
+import json
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from interviewer.base.errors import ModelError
-from interviewer.models.door import Decision, Extraction
+from interviewer.models.door import Call, Decision, Extraction, Unusable
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
@@ -18,7 +19,8 @@ LEAST_SHARE = 0.25
 OPENING = re.compile(r"<think(?:ing)?>|\[THINK\]", re.IGNORECASE)
 CLOSING = re.compile(r"</think(?:ing)?>|\[/THINK\]", re.IGNORECASE)
 
-_FINISHED = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete"}
+_FINISHED = {"stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "tool_calls", "tool_use"}
+_FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL | re.IGNORECASE)
 _JUNK = re.compile(r"""\{|```|\[\s*(?:["'{\[]|$)|"\w+"\s*:|<\||\W*(?:n/a|null|undefined)\W*$""", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"""(?:[.!?]["'”’)]*(?=\s)|(?<!\d)[.!?]["'”’)]*$|[。！？])""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Dr|Mr|Mrs|Ms|St|No|vs|approx|[^\W\d_])|^\s*\d+)\.\Z", re.MULTILINE)
@@ -39,6 +41,8 @@ class Output:
     tokens: Sequence[Token] = ()
     reasoned_apart: bool = False
     """The server took the reasoning out of `text`. Its tokens are still in `tokens`."""
+    calls: Sequence[Call] = ()
+    broken_call: bool = False
 
     @property
     def reasoned(self) -> bool:
@@ -49,7 +53,10 @@ def from_message(message: "BaseMessage") -> Output:
     facts = message.response_metadata
     reason = facts.get("done_reason") or facts.get("finish_reason") or facts.get("stop_reason") or "stop"
     apart = bool(message.additional_kwargs.get("reasoning_content"))
-    return Output(str(message.text), str(reason).lower() not in _FINISHED, _tokens(facts.get("logprobs")), apart)
+    calls = [Call(call["name"], call["args"]) for call in getattr(message, "tool_calls", ())]
+    broken = bool(getattr(message, "invalid_tool_calls", ()))
+    cut_off = str(reason).lower() not in _FINISHED
+    return Output(str(message.text), cut_off, _tokens(facts.get("logprobs")), apart, calls, broken)
 
 
 def _tokens(logprobs: Any) -> list[Token]:
@@ -178,6 +185,52 @@ def extraction(output: Output) -> Extraction:
 def prose(output: Output) -> str:
     text = _usable(_without_reasoning(output)[0])
     return whole_sentences(text) if output.cut_off else text
+
+
+def whole(output: Output, stop: Sequence[str] = ()) -> str:
+    text = before = _without_reasoning(output)[0]
+    for mark in stop:
+        text = text.partition(mark)[0]
+    if output.cut_off and text == before:
+        raise Unusable("The model's output was cut off.")
+    if not text.strip():
+        raise Unusable("The model's output was blank.")
+    return text.strip()
+
+
+def move(output: Output) -> tuple[Call, ...] | str:
+    if output.broken_call:
+        raise Unusable("The arguments of the model's tool call were not valid JSON.")
+    return tuple(output.calls) if output.calls and not output.cut_off else whole(output)
+
+
+def structure(output: Output, schema: Mapping[str, Any]) -> dict[str, Any]:
+    from jsonschema import Draft202012Validator
+
+    # A tag inside a JSON string is quoted, and is no reasoning of the model's.
+    text = output.text.strip() if output.text.lstrip().startswith("{") and not output.cut_off else whole(output)
+    try:
+        found = strict_json(text)
+    except ValueError:
+        raise Unusable("The model's output was not valid JSON.", text) from None
+    if not isinstance(found, dict) or not Draft202012Validator(schema).is_valid(found):
+        raise Unusable("The model's output did not fit the schema.", text)
+    return found
+
+
+def strict_json(text: str) -> Any:
+    """One value, bare or in a code fence. Raises ValueError."""
+
+    def finite(number: str) -> float:
+        if not math.isfinite(value := float(number)):
+            raise ValueError("not a finite number")
+        return value
+
+    fenced = _FENCED.fullmatch(text.strip())
+    try:
+        return json.loads(fenced[1] if fenced else text, parse_constant=finite, parse_float=finite)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
 
 
 def whole_sentences(text: str) -> str:

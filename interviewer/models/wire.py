@@ -1,7 +1,7 @@
 """Single requests to one Ollama model, each ended at its deadline."""
 
 import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx
@@ -9,7 +9,6 @@ import httpx
 from interviewer.base.errors import ModelError
 from interviewer.models import catalog, output
 from interviewer.models.deadline import cancel_at, untraced
-from interviewer.models.door import Prompt
 from interviewer.models.host import Host
 
 if TYPE_CHECKING:
@@ -62,10 +61,8 @@ class Wire:
     def show(self, until: float) -> catalog.Details:
         return catalog.read_show(self._json(until, "/api/show", {"model": self._name}))
 
-    def chat(self, until: float, prompt: Prompt, **request: Any) -> output.Output:
+    def chat(self, until: float, messages: Sequence[Any], **request: Any) -> output.Output:
         chat = self.prepare()
-        # A lone surrogate, which a terminal can produce, cannot be sent as UTF-8.
-        messages = [(role, text.encode("utf-8", "replace").decode("utf-8")) for role, text in prompt]
 
         async def call() -> output.Output:
             with untraced():
