@@ -97,3 +97,10 @@ class Findings:
 def _of(questionnaire: str | None) -> list[Any]:
     named = [] if questionnaire is None else [interviews.c.questionnaire == questionnaire]
     return [interviews.c.status != ERASED, *named]
+
+
+def movement(database: Database, questionnaire: str) -> int:
+    """A number that grows whenever an interview of the questionnaire is begun, changed or erased."""
+    query = sa.select(sa.func.sum(interviews.c.sequence)).where(interviews.c.questionnaire == questionnaire)
+    with database.reading() as connection:
+        return int(connection.scalar(query) or 0)

@@ -1,0 +1,89 @@
+"""A community's name and report. The model's wording is kept only as far as the quotes bear it out."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from interviewer.agents.mind_map import prompts
+from interviewer.agents.mind_map.language import Text
+from interviewer.agents.mind_map.views import Quote, people_in
+from interviewer.models.door import Model
+
+_SHOWN = 4
+_SHOWN_LENGTH = 140
+_CHECKED = 200
+_GROWTH = 1.5
+_AMOUNT = re.compile(
+    r"\d|%|\b(?:all|most|many|majority|minority|half|few|several|every\w*|nobody|two|three|four|five|six|seven|eight|"
+    r"nine|ten|dozens?|hundreds?|percent)\b",
+    re.IGNORECASE,
+)
+_REPORTING = set(Text("people respondents answers mention report describe discuss complain suggest", "en").stems())
+
+
+class Label(BaseModel):
+    """What the model wrote of a community. A part that failed its check is empty, and is not asked for again."""
+
+    question: str
+    model: str
+    shown: list[str]
+    people: int
+    name: str = ""
+    summary: str = ""
+
+    def suits(self, quotes: Sequence[Quote]) -> bool:
+        """Whether this is still the community that was named."""
+        size = people_in(quotes) / self.people
+        return 1 / _GROWTH <= size <= _GROWTH and {quote.text for quote in quotes}.issuperset(self.shown)
+
+
+def label(model: Model, question: str, wording: str, quotes: Sequence[Quote], language: str) -> Label:
+    """Raises ModelError."""
+    shown = list(dict.fromkeys(quote.text for quote in quotes))[:_SHOWN]
+    written = model.extract(prompts.naming([clipped(text, _SHOWN_LENGTH) for text in shown]), 48).text
+    name, _, summary = (part.strip(' *"#-') for part in written.partition(":"))
+    texts = [Text(quote.text, language) for quote in quotes[:_CHECKED]]
+    used = Counter(stem for text in texts for stem in set(text.stems()))
+    asked = set(Text(wording, language).stems())
+    own = set(Text(name, language).stems()) - asked
+    shared = any(used[stem] >= min(2, len(shown)) for stem in own)
+    good_name = shared and len(name.split()) <= 6 and _rests_on(name, texts, asked, language, 0.5)
+    good_summary = good_name and summary.endswith(".") and _rests_on(summary, texts, asked, language, 0.75)
+    return Label(
+        question=question,
+        model=model.name,
+        shown=shown,
+        people=people_in(quotes),
+        name=name.rstrip(".") if good_name else "",
+        summary=summary if good_summary else "",
+    )
+
+
+def plain_name(entities: Sequence[str], quotes: Sequence[Quote]) -> str:
+    name = ", ".join(entities[:3])
+    return name[0].upper() + name[1:] if name else f"“{clipped(quotes[0].text, 50)}”"
+
+
+def report(summary: str, people: int, out_of: int, entities: Sequence[str], quotes: Sequence[Quote]) -> str:
+    counted = f"Raised by {people} of the {out_of} people who answered."
+    phrases = f"Key phrases: {', '.join(entities)}." if entities else ""
+    typical = "" if summary else f"Typical: “{clipped(quotes[0].text, 200)}”"
+    return " ".join(filter(None, (summary, counted, phrases, typical)))
+
+
+def clipped(text: str, length: int) -> str:
+    short = textwrap.shorten(text[: length * 4], length, placeholder="…")
+    return short if short != "…" else " ".join(text.split())[: length - 1] + "…"
+
+
+def _rests_on(written: str, quotes: Sequence[Text], asked: set[str], language: str, share: float) -> bool:
+    """Enough of its words are the quotes' own, it counts nothing, and it denies only where a quote does."""
+    text = Text(written, language)
+    stems = [stem for stem in text.stems() if stem not in _REPORTING]
+    known = asked.union(*(quote.stems() for quote in quotes))
+    if not stems or _AMOUNT.search(written) or (text.negates() and not any(quote.negates() for quote in quotes)):
+        return False
+    return sum(stem in known for stem in stems) >= share * len(stems)

@@ -1,0 +1,147 @@
+"""What the mind map gives back. Every count is of people, and comes from code."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+Progress = Callable[[str, int, int], None]
+"""Is told the stage ("Reading answers"), how much of it is done, and its size."""
+
+
+@dataclass(frozen=True)
+class Quote:
+    interview_id: str
+    key: str
+    """The question's key: `story`, or `medicines[2].reason`."""
+    text: str
+    """Word for word: the whole answer, or one stretch of it."""
+    main: bool = True
+    """False for the lesser parts of an answer that touches several themes."""
+
+
+@dataclass(frozen=True)
+class Entity:
+    """A key phrase that several people use."""
+
+    name: str
+    people: int
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Two entities that several people name in the same sentence."""
+
+    source: str
+    target: str
+    people: int
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True)
+class Theme:
+    """A community of quotes and of the entities that they share."""
+
+    id: str
+    """`story/1` for the largest theme of `story`. It holds until the map is updated."""
+    question: str
+    name: str
+    report: str
+    written_by: str | None
+    """The model that worded the name or the report's first sentence. None where code wrote both."""
+    people: int
+    out_of: int
+    """The people who answered the question."""
+    entities: tuple[str, ...]
+    quotes: tuple[Quote, ...]
+    """All of them, the most typical first."""
+
+
+@dataclass(frozen=True)
+class QuestionThemes:
+    question: str
+    """The question's id: `story`, or `medicines.reason`."""
+    wording: str
+    people: int
+    """Those who answered it. One person can be in several themes."""
+    themes: tuple[Theme, ...]
+    """The largest first."""
+    other: tuple[Quote, ...]
+    """Answers that are like no other person's."""
+    non_answers: tuple[Quote, ...]
+    """Such as "n/a" and "no"."""
+    entities: tuple[Entity, ...]
+    relations: tuple[Relation, ...]
+
+
+@dataclass(frozen=True)
+class Overview:
+    questions: tuple[QuestionThemes, ...]
+    people: int
+    """Those who answered any of these questions."""
+    stale: bool
+    """Interviews have been begun, changed or erased since the last update, or there has been none."""
+    notes: tuple[str, ...]
+    """What a reader must be told: that it is stale, or was made without a model or embeddings."""
+
+    @property
+    def themes(self) -> tuple[Theme, ...]:
+        """Of all questions, the largest first."""
+        return tuple(sorted((t for question in self.questions for t in question.themes), key=lambda t: -t.people))
+
+
+@dataclass(frozen=True)
+class Local:
+    topic: str
+    """The words of the question that were looked for."""
+    people: int
+    """Those with a matching quote."""
+    people_by_words: int
+    """Those of them who use the topic's own words. The rest were matched by meaning, which is an estimate."""
+    out_of: int
+    """The people who answered any open question."""
+    quotes: tuple[Quote, ...]
+    """Every matching sentence, the best first."""
+    entities: tuple[Entity, ...]
+    """Counted within the matching quotes."""
+    themes: tuple[Theme, ...]
+    """The themes that are largely about the topic, with their own counts."""
+    asked: tuple[QuestionThemes, ...]
+    """The questions whose wording names the topic. Their answers may be about it without naming it."""
+    stale: bool
+    notes: tuple[str, ...]
+
+    @property
+    def found(self) -> bool:
+        return bool(self.quotes or self.asked)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What a specialist found earlier."""
+
+    question: str
+    answer: str
+    sources: tuple[Mapping[str, Any], ...]
+    at: datetime
+    stale: bool
+    """The answers in the interviews have changed since."""
+    same_question: bool
+    """It was asked in the same words. Otherwise it is only related, and may be about other people."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """What an update cost."""
+
+    interviews: int
+    """Those that were read again."""
+    embedded: int
+    model_calls: int
+    notes: tuple[str, ...]
+    """What went wrong with the model or the embeddings."""
+
+
+def people_in(quotes: Iterable[Quote]) -> int:
+    return len({quote.interview_id for quote in quotes})
