@@ -1,0 +1,65 @@
+"""How often `knowledge` finds the right entry, and how often it answers what the files do not cover.
+
+    python -m benchmarks.retrieval PATH/medquad_sample.csv [--split dev] [--misses]
+
+The cases are model-labelled. `entries` counts a file's entries from 1, and is empty where the file has no answer.
+"""
+
+import argparse
+import csv
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from interviewer.agents.tools.base import Situation, Workshop
+from interviewer.agents.tools.indexing.reading import read_passages
+from interviewer.agents.tools.knowledge import Knowledge
+from interviewer.models.door import Embedder
+from interviewer.models.embedding import find_embedder
+
+CASES = Path(__file__).with_name("retrieval_cases")
+
+
+def measure(file: Path, cases: str, split: str, embedder: Embedder | None, misses: bool) -> str:
+    began = time.perf_counter()
+    tool = Knowledge(Knowledge.Settings(files=[file.name]), Workshop(file.parent, embedder=lambda: embedder))
+    tool.warm()
+    indexing = time.perf_counter() - began
+    names = [passage.name for passage in read_passages(file.read_bytes(), file.name, file.suffix)]
+    with (CASES / f"{cases}.csv").open(encoding="utf-8", newline="") as opened:
+        chosen = [case for case in csv.DictReader(opened) if case["split"] == split]
+    first = top = other = false = 0
+    seconds = []
+    for case in chosen:
+        right = {names[int(number) - 1] for number in case["entries"].split()}
+        began = time.perf_counter()
+        sources = tool.run(Knowledge.Arguments(query=case["question"]), Situation(said=(case["question"],))).sources
+        seconds.append(time.perf_counter() - began)
+        found = [source.name in right for source in sources]
+        first, top = first + any(found[:1]), top + any(found)
+        other += bool(right and sources and not any(found))
+        false += bool(sources and not right)
+        if misses and not any(found) and (right or sources):
+            print(f"  {'missed' if right else 'FALSE '} {case['question']} -> {[each.title for each in sources]}")
+    covered = sum(bool(case["entries"]) for case in chosen)
+    return (
+        f"{cases} {split} {'embeddings' if embedder else 'keywords'}: top three {top}/{covered} ({top / covered:.0%}), "
+        f"first {first}, other entries only {other}; false answers {false}/{len(chosen) - covered}; "
+        f"indexing {indexing:.1f} s, median search {median(seconds) * 1000:.0f} ms"
+    )
+
+
+def main(find: Callable[[], Embedder | None] = find_embedder) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("medquad", type=Path)
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--misses", action="store_true")
+    given = parser.parse_args()
+    for embedder in dict.fromkeys([None, find()]):
+        for file, cases in ((given.medquad, "medquad"), (CASES / "small_faq.md", "small_faq")):
+            print(measure(file, cases, given.split, embedder, given.misses), flush=True)
+
+
+if __name__ == "__main__":
+    main()

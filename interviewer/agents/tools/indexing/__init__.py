@@ -1,0 +1,1 @@
+"""Searching the files that a `knowledge` tool names."""

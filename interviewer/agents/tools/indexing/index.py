@@ -1,0 +1,120 @@
+"""A search by keywords and by meaning over one state of the files."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy
+
+from interviewer.agents.tools.indexing.coverage import Match, subjects
+from interviewer.agents.tools.indexing.keywords import Keywords
+from interviewer.agents.tools.indexing.reading import Passage
+from interviewer.agents.tools.indexing.terms import Term
+from interviewer.agents.tools.indexing.vectors import Vectors, cached_vectors
+from interviewer.base.errors import ModelError
+from interviewer.models.door import Embedder
+
+_CANDIDATES = 12
+_OPENING = 240
+_REST_SECONDS = 60
+"""After a failure, or where there was no embedding model, the next try waits this long."""
+
+# Cosines, chosen with all-MiniLM-L6-v2 on the dev half of benchmarks/retrieval.py.
+_RELATED = 0.35
+_SAME_SUBJECT = 0.6
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    excerpt: str
+
+
+def _views(passage: Passage) -> tuple[str, str]:
+    """The heading, and the heading with the text. A long answer is known by its opening, which keeps indexing quick."""
+    heading = ". ".join(filter(None, (passage.above.rpartition(". ")[2], passage.title)))
+    if not heading:
+        return passage.text, passage.text
+    return passage.title, f"{heading} {passage.text[: _OPENING if len(passage.text) > 900 else None]}"
+
+
+def _phrase(terms: Sequence[Term]) -> str:
+    return " ".join(term.word for term in terms)
+
+
+class Index:
+    def __init__(self, passages: Sequence[Passage], find_embedder: Callable[[], Embedder | None]) -> None:
+        self.keywords = Keywords(passages)
+        self._find_embedder = find_embedder
+        self._meaning: tuple[Embedder, Vectors] | None = None
+        self._lock = threading.Lock()
+        self._worker: threading.Thread | None = None
+        self._began = self._next_try = 0.0
+
+    def prepare(self, patience: float | None = None) -> None:
+        """Embed the passages in the background. Wait until that is done, or has taken `patience` seconds."""
+        with self._lock:
+            idle = self._worker is None or not self._worker.is_alive()
+            if idle and self._meaning is None and time.monotonic() >= self._next_try:
+                self._worker = threading.Thread(target=self._embed_all, name="interviewer-index", daemon=True)
+                self._began = time.monotonic()
+                self._worker.start()
+        if self._worker:
+            self._worker.join(None if patience is None else max(0, self._began + patience - time.monotonic()))
+
+    def _embed_all(self) -> None:
+        try:
+            if embedder := self._find_embedder():
+                views = [view for entry in self.keywords.entries for view in _views(entry.passage)]
+                texts = {text: at for at, text in enumerate(dict.fromkeys(views))}
+                self._meaning = embedder, cached_vectors(list(texts), embedder)[[texts[view] for view in views]]
+        except ModelError as error:
+            _log.warning("Searching by keywords alone. %s", error)
+        finally:
+            self._next_try = time.monotonic() + _REST_SECONDS
+
+    def search(self, question: str, limit: int) -> list[Hit]:
+        """The passages that answer it, the best first. Empty where the files do not cover it."""
+        query = self.keywords.read(question)
+        if not query:
+            return []
+        try:
+            matches = self._matches(question, query, self._meaning)
+        except ModelError as error:
+            _log.warning("Searching by keywords alone. %s", error)
+            self._meaning, self._next_try = None, time.monotonic() + _REST_SECONDS
+            matches = self._matches(question, query, None)
+        return [Hit(match.entry.passage, match.excerpt()) for match in matches[:limit]]
+
+    def _matches(self, question: str, query: list[Term], meaning: tuple[Embedder, Vectors] | None) -> list[Match]:
+        scores = self.keywords.scores(query)
+        scores /= scores.max() or 1
+        likeness = numpy.zeros_like(scores)
+        if meaning:
+            likeness = (meaning[1] @ meaning[0].embed([question])[0]).reshape(-1, 2).max(axis=1)
+        picked = {int(at) for each in (scores, likeness) for at in numpy.argsort(-each)[:_CANDIDATES] if each[at] > 0}
+        matches = {at: Match(query, self.keywords.entries[at], self.keywords) for at in sorted(picked)}
+        covered = {at for at, match in matches.items() if match.by_words()}
+        if meaning:
+            doubtful = {at: match for at, match in matches.items() if at not in covered and likeness[at] >= _RELATED}
+            covered |= self._same_subject(doubtful, meaning[0])
+
+        def merit(at: int) -> float:
+            match = matches[at]
+            return float(scores[at] + 2 * likeness[at] + 0.3 * match.named + 0.3 * match.same_aspect)
+
+        return [matches[at] for at in sorted(sorted(covered), key=merit, reverse=True)]
+
+    def _same_subject(self, matches: dict[int, Match], embedder: Embedder) -> set[int]:
+        pairs = {
+            at: (_phrase(subjects(match.query)), _phrase(subjects(match.entry.title)))
+            for at, match in matches.items()
+            if not match.lacks_aspect and not match.narrower
+        }
+        texts = sorted({text for pair in pairs.values() for text in pair})
+        vectors = dict(zip(texts, embedder.embed(texts), strict=True)) if texts else {}
+        return {at for at, (one, two) in pairs.items() if one and two and vectors[one] @ vectors[two] >= 0.8}

@@ -1,0 +1,110 @@
+"""`knowledge`: answers from the author's own files."""
+
+import logging
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from interviewer.agents.tools.base import Observation, Situation, Source, Strict, Tool, Workshop
+from interviewer.agents.tools.indexing.coverage import shortened
+from interviewer.agents.tools.indexing.focus import questions
+from interviewer.agents.tools.indexing.index import Hit, Index
+from interviewer.agents.tools.indexing.reading import SUFFIXES, Passage, read_passages
+from interviewer.agents.tools.watched import Watched, read_file
+from interviewer.base.errors import InterviewerError
+
+_PATIENCE = 25.0
+"""Seconds that a call waits for the first indexing, before it goes on with keywords."""
+_FIRST, _OTHERS = 450, 160
+"""How much of a passage the model reads."""
+
+_log = logging.getLogger(__name__)
+
+
+class Knowledge(Tool):
+    description = "Searches the reference files for the answer to a question."
+
+    class Settings(Strict):
+        files: Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)] = (
+            Field(min_length=1)
+        )
+        results: int = Field(3, ge=1, le=10)
+
+    class Arguments(Strict):
+        query: str
+
+    def __init__(self, settings: Settings, workshop: Workshop) -> None:
+        super().__init__(settings, workshop)
+        self._passages = Watched(self._files, self._read)
+        self._lock = threading.Lock()
+        self._indexed: tuple[list[Passage], Index] | None = None
+        self._passages.get()
+
+    def warm(self) -> None:
+        self._index().prepare()
+
+    def run(self, arguments: Arguments, situation: Situation) -> Observation:
+        index = self._index()
+        index.prepare(_PATIENCE)
+        for question in questions(arguments.query, situation.said, index.keywords):
+            if hits := index.search(question, self.settings.results):
+                sources = tuple(Source(hit.passage.name, hit.excerpt, hit.passage.title) for hit in hits)
+                return Observation(
+                    "\n".join(_line(hit, _OTHERS if at else _FIRST) for at, hit in enumerate(hits)), sources
+                )
+        return Observation("The files have nothing on this.", found=False)
+
+    def _index(self) -> Index:
+        with self._lock:
+            passages = self._passages.get()
+            if self._indexed is None or self._indexed[0] is not passages:
+                self._indexed = passages, Index(passages, self.workshop.embedder)
+            return self._indexed[1]
+
+    def _files(self) -> dict[str, Path]:
+        found: dict[Path, str] = {}
+        for name in self.settings.files:
+            path = self.workshop.file(name)
+            if path.is_dir():
+                for inner in sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file()):
+                    if inner.suffix.lower() in SUFFIXES and not any(part[0] in ".~" for part in inner.parts):
+                        # A link in the folder may lead out of it.
+                        found.setdefault(self.workshop.file(str(Path(name, inner))), _cited(name, inner))
+            elif path.suffix.lower() in SUFFIXES:
+                found.setdefault(path, _cited(name))
+            else:
+                raise InterviewerError(f"{name} cannot be searched; the files must be {', '.join(SUFFIXES)}")
+        names = list(found.values())
+        return {
+            name if names.count(name) == 1 else f"{name} ({names[: at + 1].count(name)})": path
+            for at, (path, name) in enumerate(found.items())
+        }
+
+    def _read(self, files: Mapping[str, Path]) -> list[Passage]:
+        named = {self.workshop.file(name) for name in self.settings.files}
+        passages: list[Passage] = []
+        for name, path in files.items():
+            try:
+                passages += read_passages(read_file(path, name), name, path.suffix)
+            except InterviewerError as error:
+                if path in named:
+                    raise
+                _log.warning("Left out of the search: %s", error)
+        if not passages:
+            raise InterviewerError(f"there is no text to search in {', '.join(self.settings.files)}")
+        return passages
+
+
+def _cited(name: str, inner: Path = Path()) -> str:
+    """Respondents see it, so it tells nothing of the folders above the configuration's own."""
+    path = Path(name)
+    outside = path.is_absolute() or ".." in path.parts or name.startswith("~")
+    return ((Path(path.name) if outside else path) / inner).as_posix()
+
+
+def _line(hit: Hit, length: int) -> str:
+    title = hit.passage.title
+    return f"{title}{'' if title.endswith('?') else ':'} {shortened(hit.excerpt, length)}".removeprefix(": ")
