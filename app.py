@@ -1,5 +1,13 @@
-"""The intake form, for `streamlit run app.py`. The INTERVIEWER_* variables set it up."""
+"""The site, for `streamlit run app.py`. The INTERVIEWER_* variables set it up."""
 
-from interviewer.web.page import show
+import streamlit as st
 
-show()
+from interviewer.web import site
+
+if __name__ == "__main__":
+    # Streamlit's AppTest runs this file as a page.
+    site.show()
+else:
+    base = st.get_option("server.baseUrlPath")
+    # `streamlit run` serves a file as a whole app, with its routes, only where it sees this very call.
+    app = st.App(site.show, routes=site.routes(base), middleware=site.middleware(base))

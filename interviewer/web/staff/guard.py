@@ -1,0 +1,116 @@
+"""Keeps pages behind the login.
+
+Fragments, dialogs and callbacks run without the page around them. Make them with `fragment`, `dialog` and `callback`
+from here, which ask the database again.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import ParamSpec
+
+import streamlit as st
+
+from interviewer.base.errors import InterviewerError
+from interviewer.questionnaire.schema import Questionnaire
+from interviewer.services.casework import Casework
+from interviewer.web import desk as desks
+from interviewer.web.staff import door, markup
+from interviewer.web.visit import log_fault
+
+P = ParamSpec("P")
+
+FAULT = "Something went wrong. Try again; the server's log tells where it failed."
+
+
+class LoggedOut(Exception):
+    """There is no login, or it has ended."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """Who is logged in, and what they work with."""
+
+    name: str
+    desk: desks.Desk
+
+    @property
+    def casework(self) -> Casework:
+        return Casework(self.desk.engine, self.name)
+
+    def questionnaire(self, name: str) -> Questionnaire:
+        """The version that is served, or else the one that was last begun."""
+        engine = self.desk.engine
+        return self.desk.questionnaires.get(name) or engine.archive.questionnaire(engine.store.versions(name)[-1])
+
+    def titles(self) -> dict[str, str]:
+        """By id: the questionnaires that have interviews, and then the others that are served."""
+        names = dict.fromkeys([*self.desk.engine.store.questionnaires(), *self.desk.questionnaires])
+        titles = {name: self.questionnaire(name).title for name in names}
+        every = list(titles.values())
+        return {name: title if every.count(title) == 1 else f"{title} ({name})" for name, title in titles.items()}
+
+    def saw(self, action: str, subject: str = "", detail: str = "") -> None:
+        """Audit a view, unless this tab is only drawing the same one again."""
+        if st.session_state.get("seen") != (action, subject, detail):
+            self.casework.note(action, subject, detail)
+            st.session_state["seen"] = (action, subject, detail)
+
+
+def token() -> str:
+    return door.token(st.context.cookies)
+
+
+def member() -> Member:
+    if name := door.accounts().holder(token()):
+        return Member(name, desks.current())
+    raise LoggedOut
+
+
+@contextmanager
+def caught(show: Callable[[str, str], None] = markup.notice) -> Iterator[None]:
+    """Tells staff of an error in words. Streamlit would log its text, which may quote an answer."""
+    try:
+        yield
+    except LoggedOut:
+        raise
+    except InterviewerError as error:
+        show(str(error), "problem")
+    except Exception as error:
+        log_fault(error)
+        show(FAULT, "problem")
+
+
+def fragment(every: float | None = None) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    return lambda draw: st.fragment(_checked(draw), run_every=every)
+
+
+def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    return lambda draw: st.dialog(title, width="medium")(_checked(draw))
+
+
+def callback(act: Callable[P, None]) -> Callable[P, None]:
+    @wraps(act)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            with caught(markup.tell):
+                member()
+                act(*args, **kwargs)
+        except LoggedOut:
+            return  # The run that follows shows it.
+
+    return checked
+
+
+def _checked(draw: Callable[P, None]) -> Callable[P, None]:
+    @wraps(draw)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            with caught():
+                member()
+                draw(*args, **kwargs)
+        except LoggedOut:
+            st.rerun()
+
+    return checked

@@ -1,0 +1,91 @@
+"""The staff pages' HTML. Templates escape every value, so that anyone's text stays text."""
+
+from datetime import datetime, tzinfo
+from functools import cache
+from importlib.resources import files
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
+
+import jinja2
+import streamlit as st
+from markupsafe import Markup
+
+
+def render(template: str, /, **values: object) -> str:
+    return TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def write(template: str, /, **values: object) -> None:
+    st.html(render(template, **values))
+
+
+def heading(title: str, note: str = "") -> None:
+    st.html(Markup('<h1 class="title">{}</h1><p class="note">{}</p>').format(title, note))
+
+
+def section(title: str) -> None:
+    st.html(Markup('<h2 class="section">{}</h2>').format(title))
+
+
+def notice(text: str, kind: str = "info") -> None:
+    """`kind` is info, done, warning or problem."""
+    role = "alert" if kind == "problem" else "status"
+    st.html(Markup('<div class="notice {} plain" role="{}">{}</div>').format(kind, role, text))
+
+
+def tell(text: str, kind: str = "done") -> None:
+    """A notice at the top of the next run's page."""
+    st.session_state["told"] = (text, kind)
+
+
+def empty(title: str, text: str = "") -> None:
+    st.html(Markup('<div class="empty"><strong>{}</strong><p>{}</p></div>').format(title, text))
+
+
+def file_link(text: str, address: str) -> None:
+    """`address` comes from `downloads.offer`."""
+    st.html(Markup('<a class="button primary" href="{}" target="_blank" rel="noopener">{}</a>').format(address, text))
+
+
+def link(**query: str) -> str:
+    """To a staff page. `staff.js` follows it without loading the app again. It must hold nobody's words."""
+    return "staff" + (f"?{urlencode(query)}" if query else "")
+
+
+def zone() -> tzinfo | None:
+    """The browser's. None is the server's."""
+    try:
+        return ZoneInfo(st.context.timezone or "")
+    except (KeyError, ValueError, OSError):
+        return None
+
+
+def moment(at: datetime) -> str:
+    local = at.astimezone(zone())
+    return f"{local.day} {local:%b %Y, %H:%M}"
+
+
+def recent(at: datetime) -> str:
+    local = at.astimezone(zone())
+    return f"Today, {local:%H:%M}" if local.date() == datetime.now(zone()).date() else moment(at)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@cache
+def asset(name: str) -> Markup:
+    return Markup((files(__package__) / name).read_text(encoding="utf-8"))
+
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.globals.update(link=link, asset=asset)
+TEMPLATES.filters.update(moment=moment, recent=recent, counted=count)

@@ -1,0 +1,59 @@
+"""One run of the staff pages: the login, the navigation, and the page that the address calls for."""
+
+import json
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from interviewer.storage import queue
+from interviewer.web.staff import door, guard, markup
+from interviewer.web.staff.pages import PAGES
+
+WATCH_SECONDS = 10
+_PRESSING = queue.Filter(level="urgent", reviewed=False)
+
+
+def show() -> None:
+    st.set_page_config(page_icon=str(markup.asset("icon.svg")), layout="wide")
+    st.html(f"<style>{markup.asset('staff.css')}</style>")
+    try:
+        with guard.caught():
+            _page(guard.member())
+    except guard.LoggedOut:
+        _leave()
+
+
+def _page(member: guard.Member) -> None:
+    name = st.query_params.get("page", "")
+    name = name if name in PAGES else next(iter(PAGES))
+    interview_id = st.query_params.get("interview")
+    _script("links", markup.asset("staff.js"))
+    _navigation(name)
+    with st.container(key="told"):
+        if told := st.session_state.pop("told", None):
+            markup.notice(*told)
+    with st.container(key=f"page-{'interview' if interview_id else name}"):
+        PAGES[name][1](member)
+
+
+@guard.fragment(every=WATCH_SECONDS)
+def _navigation(current: str) -> None:
+    """As it runs again and again, a tab that is left open also empties itself when its login ends."""
+    member = guard.member()
+    urgent = queue.page(member.desk.engine.store.database, _PRESSING, limit=0)[1]
+    # A title stays in the browser's history, so it names nobody.
+    st.set_page_config(page_title=f"{f'({urgent} urgent) ' if urgent else ''}{PAGES[current][0]} · Staff")
+    pages = {name: title for name, (title, _) in PAGES.items()}
+    markup.write("navigation", pages=pages, current=current, urgent=urgent, name=member.name)
+
+
+def _leave() -> None:
+    st.session_state.clear()
+    address = door.login_address(urlencode(st.query_params.to_dict()))
+    markup.write("logged_out", address=address)
+    _script("leave", f"location.replace({json.dumps(address)})")
+
+
+def _script(name: str, code: str) -> None:
+    with st.container(key=f"script-{name}"):
+        st.html(f"<script>{code}</script>", unsafe_allow_javascript=True)
