@@ -31,3 +31,19 @@ def talk():
     yield begin
     for conversation in begun:
         conversation.desk.close()
+
+
+@pytest.fixture
+def engines(tmp_path):
+    """Opens engines on one database file, as several processes would, and closes them after the test."""
+    from interviewer.services.engine import Engine
+
+    opened = []
+
+    def open_one(model=None, evaluate=None, file="data/interviews.db"):
+        opened.append(Engine(tmp_path / file, model, 0.8, evaluate))
+        return opened[-1]
+
+    yield open_one
+    for engine in opened:
+        engine.close()
