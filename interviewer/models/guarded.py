@@ -27,11 +27,11 @@ _LIMIT = ContextVar("limit", default=math.inf)
 
 
 @contextmanager
-def ending_by(until: float) -> Iterator[None]:
+def ending_by(until: float) -> Iterator[float]:
     """Calls that are made inside end at this reading of `time.monotonic`, where their own deadline is later."""
     token = _LIMIT.set(min(until, _LIMIT.get()))
     try:
-        yield
+        yield _LIMIT.get()
     finally:
         _LIMIT.reset(token)
 
