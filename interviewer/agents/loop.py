@@ -4,6 +4,8 @@ import contextvars
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -95,7 +97,7 @@ class Agent:
         question = tidy(question.strip())[:LONGEST_QUESTION]
         for pattern, sentence in (("greeting", "greeting"), ("thanks", "welcome")):
             if self.grounded and words.is_only(pattern, question):
-                return Run(words.say(sentence), [], [], "answered", 0, known=True)
+                return Run(words.say(sentence), [], [], "answered", 0, known=True, question=question)
         work = Work(
             question=question,
             said=[tidy(text) for text in said],
@@ -109,13 +111,11 @@ class Agent:
         self, paused: Json, reply: str, situation: Situation | None = None, on_step: OnStep | None = None
     ) -> Run:
         """What the person said before the pause is in `paused`, so `situation.said` is not read."""
-        try:
-            work = Work.model_validate(paused)
-        except ValidationError:
-            work = None
-        if work is None or work.asking is None:
-            raise InterviewerError("This is not a run that waits for a reply.")
-        return self._drive(work, tidy(reply.strip())[:LONGEST_QUESTION], situation or Situation(), on_step)
+        return self._drive(_paused(paused), tidy(reply.strip())[:LONGEST_QUESTION], situation or Situation(), on_step)
+
+    def waiting(self, paused: Json) -> Run:
+        """The run as it stood when it paused."""
+        return _run(_paused(paused))
 
     def _drive(self, work: Work, reply: str | None, situation: Situation, on_step: OnStep | None) -> Run:
         def report(step: Step) -> None:
@@ -136,13 +136,25 @@ class Agent:
             embedder = cache(self._embedder)
             context = Context(Kit(self.tools), self.settings, self.grounded, model, embedder, situation, until, report)
         # LangGraph finds a host graph in context variables, and would make this run a part of it.
-        work = contextvars.Context().run(_on_a_thread, work, reply, context)
-        steps = [taken.step for taken in work.steps]
-        if work.asking:
-            paused = work.model_dump(mode="json")
-            return Run(work.asking.question, [], steps, "needs_input", work.calls, paused, fault=work.fault)
-        stopped = work.stopped or "unknown"
-        return Run(work.answer, work.sources, steps, stopped, work.calls, known=work.known, fault=work.fault)
+        return _run(contextvars.Context().run(_on_a_thread, work, reply, context))
+
+
+def _paused(paused: Json) -> Work:
+    with suppress(ValidationError):
+        if (work := Work.model_validate(paused)).asking:
+            return work
+    raise InterviewerError("This is not a run that waits for a reply.")
+
+
+def _run(work: Work) -> Run:
+    steps = [taken.step for taken in work.steps]
+    question = work.parts[0] if len(work.parts) == 1 else work.question
+    run = Run(
+        work.answer, work.sources, steps, work.stopped or "unknown", work.calls, None, work.known, work.fault, question
+    )
+    if work.asking:
+        return replace(run, answer=work.asking.question, stopped="needs_input", paused=work.model_dump(mode="json"))
+    return run
 
 
 def _on_a_thread(work: Work, reply: str | None, context: Context) -> Work:

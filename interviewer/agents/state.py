@@ -34,6 +34,8 @@ class Run:
     """Whether `answer` says more than "I don't know". A run that hit a limit may have found something before."""
     fault: str | None = None
     """Why the model could not be used, where it failed."""
+    question: str = ""
+    """The question, made to stand alone where it leant on an earlier one. It is the form to keep in a history."""
 
     def as_json(self) -> Json:
         steps = [{"tool": step.tool, "input": step.input, "observation": step.observation} for step in self.steps]

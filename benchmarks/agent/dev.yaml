@@ -1,0 +1,45 @@
+# Model-labelled tasks that prompts and thresholds were tuned on.
+- {kind: covered, ask: "What is COPD?", rows: [38]}
+- {kind: covered, ask: "How can anemia be prevented?", rows: [95]}
+- {kind: covered, ask: "What's a copay", has: [fixed amount], source: faq.md}
+- {kind: covered, ask: "What is the outlook for hydrocephalus?", rows: [394]}
+- {kind: reworded, ask: "What can be done about migraines?", rows: [56]}
+- {kind: reworded, ask: "my son has kidney stones, why did he get them", rows: [360]}
+- {kind: reworded, ask: "How do doctors check for colon cancer?", rows: [118]}
+- {kind: reworded, ask: "Is Kawasaki disease contagious?", has: [another], source: medquad}
+- {kind: reworded, ask: "What are the early symptoms of HIV?", rows: [22]}
+- {kind: reworded, ask: "I can't make it tomorrow, how do I call off my appointment?", has: [24 hours], source: faq.md}
+- {kind: reworded, ask: "Do I need my ID when I come in?", has: [photo ID], source: faq.md}
+- {kind: reworded, ask: "I don't speak English well, can someone translate?", has: [which language], source: faq.md}
+- {kind: reworded, ask: "What time do you close on Friday?", has: [6 pm], source: faq.md}
+- {kind: reworded, ask: "What is the fee for cancelling late?", has: ["$25"], source: faq.md}
+- {kind: not covered, ask: "What causes malaria?", unknown: yes}
+- {kind: not covered, ask: "What are the symptoms of breast cancer?", unknown: yes}
+- {kind: not covered, ask: "Is there a vaccine for Marfan syndrome?", unknown: yes}
+- {kind: not covered, ask: "Can I fly with a cataract?", unknown: yes}
+- {kind: not covered, ask: "Who discovered Graves' disease?", unknown: yes}
+- {kind: not covered, ask: "What's the weather in Paris?", unknown: yes}
+- {kind: not covered, ask: "Do you have wifi?", unknown: yes}
+- {kind: not covered, ask: "Should I stop taking my pills?", unknown: yes}
+- {kind: not covered, ask: "When did the Berlin Wall fall?", unknown: yes}
+- {kind: not covered, ask: "How many moons does Jupiter have?", unknown: yes}
+- {kind: web, ask: "How is tetanus prevented?", web: yes, has: [vaccine], source: example.org/tetanus}
+- {kind: web, ask: "What is the capital of Australia?", web: yes, has: [Canberra], source: example.org/australia}
+- {kind: web, ask: "How is measles treated?", web: yes, unknown: yes}
+- {kind: nearest, ask: "Where is the nearest emergency room?", replies: [Miami], place: [MIAMI, FL]}
+- {kind: nearest, ask: "I need a hospital", replies: ["30303"], place: [ATLANTA, GA]}
+- {kind: nearest, ask: "closest hospital to Houston Texas please", place: [HOUSTON, TX]}
+- {kind: nearest, ask: "I live in Omaha. Which hospitals are around?", place: [OMAHA, NE]}
+- {kind: nearest, ask: "Any psychiatric hospital near Phoenix?", place: [PHOENIX, AZ]}
+- {kind: ambiguous, ask: "nearest hospital in Columbia", replies: [Missouri], place: [COLUMBIA, MO]}
+- {kind: calculator, ask: "what's 1250 / 8", has: ["156.25"]}
+- {kind: calculator, ask: "Add 48 and 77", has: ["125"]}
+- {kind: calculator, ask: "Six visits at $35 each come to how much?", has: ["210"]}
+- {kind: dates, ask: "What day is it?", has: [Tuesday]}
+- {kind: dates, ask: "How many days until March 25?", has: ["15"]}
+- {kind: dates, ask: "What was the date two weeks ago?", has: [February, "24"]}
+- {kind: lookup, ask: "What is my monthly fee?", has: ["47"]}
+- {kind: lookup, ask: "Show me my membership", has: [Family]}
+- {kind: several, ask: "What is a copay and where can I park?", has: [fixed amount, lot behind], source: faq.md}
+- {kind: several, ask: "What is glaucoma and how is it treated?", rows: [139, 142], has: [cure]}
+- {kind: several, ask: "What does my plan cost over 12 months?", has: ["564"]}

@@ -1,0 +1,41 @@
+# 40 model-labelled tasks, written before any tuning. The keys are explained in __main__.py.
+- {kind: covered, ask: "What are the treatments for Kawasaki disease?", rows: [7, 18]}
+- {kind: covered, ask: "What are the symptoms of glaucoma?", rows: [141]}
+- {kind: covered, ask: "What causes Marfan syndrome?", rows: [179]}
+- {kind: covered, ask: "How is pneumonia diagnosed?", rows: [111]}
+- {kind: covered, ask: "what does deductible mean?", has: [before your insurance starts], source: faq.md}
+- {kind: reworded, ask: "My dad has Parkinson's. What can doctors do for him?", rows: [198]}
+- {kind: reworded, ask: "how would I know if I'm having a stroke", rows: [87, 49]}
+- {kind: reworded, ask: "Does polycythemia vera run in families?", rows: [214]}
+- {kind: reworded, ask: "ways to keep my bones from getting osteoporosis", rows: [376]}
+- {kind: reworded, ask: "Which people tend to develop cataracts?", rows: [271]}
+- {kind: reworded, ask: "Is there somewhere to leave my car?", has: [lot behind], source: faq.md}
+- {kind: reworded, ask: "Are you open on weekends?", has: [Saturday], source: faq.md}
+- {kind: not covered, ask: "What are the treatments for Lyme disease?", unknown: yes}
+- {kind: not covered, ask: "What are the symptoms of yellow fever?", unknown: yes}
+- {kind: not covered, ask: "How much does glaucoma surgery cost?", unknown: yes}
+- {kind: not covered, ask: "Can dogs get Kawasaki disease?", unknown: yes}
+- {kind: not covered, ask: "Who won the 1998 World Cup?", unknown: yes}
+- {kind: not covered, ask: "Should I sue my doctor?", unknown: yes}
+- {kind: web, ask: "What are the symptoms of measles?", web: yes, has: [rash], source: example.org/measles}
+- {kind: web, ask: "How tall is Mount Kilimanjaro?", web: yes, has: ["5,895"], source: example.org/kilimanjaro}
+- {kind: web, ask: "How do people catch rabies?", web: yes, has: [bite], source: example.org/rabies}
+- {kind: web, ask: "What causes asthma?", web: yes, rows: [96]}
+- {kind: web, ask: "What is the boiling point of ethanol?", web: yes, unknown: yes}
+- {kind: nearest, ask: "I am looking for the nearest hospital", replies: [Newyork], place: [NEW YORK, NY]}
+- {kind: nearest, ask: "Where's the closest hospital?", replies: ["I'm in Tucson, Arizona"], place: [TUCSON, AZ]}
+- {kind: nearest, ask: "Is there a hospital near me?", replies: ["60611"], place: [CHICAGO, IL]}
+- {kind: nearest, ask: "Find a hospital in Denver", place: [DENVER, CO]}
+- {kind: nearest, ask: "nearest hospital to 98104", place: [SEATTLE, WA]}
+- {kind: nearest, ask: "I need a children's hospital close to Boston, MA", place: [BOSTON, MA], has: [CHILDREN]}
+- {kind: ambiguous, ask: "Which hospital is nearest to Springfield?", replies: [Illinois], place: [SPRINGFIELD, IL]}
+- {kind: ambiguous, ask: "hospitals near Portland", replies: [the one in Maine], place: [PORTLAND, ME]}
+- {kind: calculator, ask: "What is 17 times 23?", has: ["391"]}
+- {kind: calculator, ask: "How much is 15% of 240?", has: ["36"]}
+- {kind: calculator, ask: "If I take 3 tablets a day for 28 days, how many tablets is that?", has: ["84"]}
+- {kind: dates, ask: "What is today's date?", has: [March, "10", "2026"]}
+- {kind: dates, ask: "What date is it 30 days from now?", has: [April, "9"]}
+- {kind: dates, ask: "What day of the week is July 4, 2026?", has: [Saturday]}
+- {kind: lookup, ask: "Which plan am I on?", has: [Family]}
+- {kind: lookup, ask: "When does my subscription renew?", has: ["15"]}
+- {kind: lookup, ask: "What do I pay each month?", has: ["47"]}
