@@ -49,6 +49,7 @@ questions:
     ask: What is the name of the person or organization on the other side?
     label: Other side
     type: text
+    identifying: true
     help: We need it to check that we do not already act for them.
 
   - id: goal
@@ -65,6 +66,7 @@ questions:
     ask: What is that date?
     label: Hearing or deadline
     type: date
+    identifying: true
     when: has_hearing
     required: true
     help: If there are several, give the earliest. Tell us even if it has passed.
@@ -105,6 +107,7 @@ questions:
       - id: safe_contact
         ask: How and when can we reach you safely?
         label: How to make contact safely
+        identifying: true
         when: safe_to_message is not true
 
   - id: anything_else

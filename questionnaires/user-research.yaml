@@ -103,6 +103,7 @@ questions:
     ask: What is your email address?
     label: Email
     type: email
+    identifying: true
     when: may_contact
 
   - id: anything_else

@@ -1,20 +1,17 @@
-"""`interviewer list`, `show` and `export`."""
+"""`interviewer list` and `show`."""
 
-import io
-import sys
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from interviewer.base import settings
-from interviewer.base.errors import InterviewerError
 from interviewer.cli import options, terminal
 from interviewer.cli.terminal import Part
 
 if TYPE_CHECKING:
     from interviewer.interview.session import Session
+    from interviewer.record.events import Corrected
     from interviewer.record.views import Answer, Result
     from interviewer.services.records import Entry
 
@@ -30,12 +27,15 @@ def list_interviews(
 ) -> None:
     """List the stored interviews, and the shipped questionnaires."""
     from interviewer.questionnaire.shipped import shipped
+    from interviewer.services.actor import operator
     from interviewer.services.records import Records
 
     with Records(settings.database() if database is None else database) as records:
         if database and not records.exists:
             terminal.warn(f"there is no database at {records.file}.")
         entries = list(records.entries(questionnaire))
+        subject = entries[0].questionnaire if entries and questionnaire else ""
+        records.log(operator(), "list", subject, terminal.count(len(entries), "interview"))
     if as_json:
         terminal.data([entry.model_dump(mode="json") for entry in entries])
         return
@@ -75,11 +75,14 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Show one interview: its flags, its summary, and each answer with the words that it came from."""
+    from interviewer.exports.transcripts import speaker
     from interviewer.interview.result import result_of
+    from interviewer.services.actor import operator
     from interviewer.services.records import Records
 
     with Records(settings.database() if database is None else database) as records:
         session = records.session(interview)
+        records.log(operator(), "view", session.state.started.interview_id)
     result = result_of(session)
     if as_json:
         terminal.data(result.model_dump(mode="json"))
@@ -93,10 +96,14 @@ def show(
         _heading("Computed")
     for key, value in result.computed.items():
         terminal.block((f"{key}: ", "bold"), ("empty", "dim") if value is None else str(value))
+    if session.state.corrections:
+        _heading("Corrections by staff")
+    for correction in session.state.corrections:
+        _correction(session, correction)
     if transcript:
         _heading("Transcript")
         for line in result.transcript:
-            terminal.block((f"{line.turn}. {line.role.capitalize()}", "dim"))
+            terminal.block((f"{line.turn}. {speaker(line)}", "magenta" if line.source == "model" else "dim"))
             terminal.block((line.text, "cyan" if line.role == "respondent" else ""), indent=4)
 
 
@@ -144,41 +151,17 @@ def _answer(session: "Session", key: str, answer: "Answer") -> None:
         terminal.block(("not covered: ", "dim"), "; ".join(answer.unmet), indent=4)
 
 
+def _correction(session: "Session", correction: "Corrected") -> None:
+    step = session.plan.by_key.get(correction.key)
+    terminal.block((correction.key, "bold"), f"  by {correction.by}, {_local(correction.at)}")
+    for name, answer in (("was", correction.before), ("became", correction.after)):
+        if answer.status != "answered":
+            shown = f"({answer.status})"
+        else:
+            shown = session.show(step, answer.value) if step else str(answer.value)
+        terminal.block((f"{name}: ", "dim"), shown, indent=4)
+    terminal.block(("reason: ", "dim"), correction.reason, indent=4)
+
+
 def _heading(text: str) -> None:
     terminal.say("\n", (text, "bold underline"))
-
-
-def export(
-    questionnaire: Annotated[str, typer.Argument(help="An id, a shipped name or a file.")],
-    format: Annotated[
-        str | None, typer.Option("--format", help="csv or json. By default, as the file's name ends, or else csv.")
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The file to write. By default, standard output.")
-    ] = None,
-    database: options.Database = None,
-    as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
-) -> None:
-    """Export every interview of a questionnaire, finished or not."""
-    from interviewer.services.export_file import save, writer_for
-    from interviewer.services.records import Records
-
-    if as_json and (format or "json").lower() != "json":
-        raise InterviewerError(f"--json and --format {format} ask for different formats. Give one of them.")
-    file = None if output is None or str(output) == "-" else output.expanduser()
-    write = writer_for("json" if as_json else format, file)
-    with Records(settings.database() if database is None else database) as records:
-        dataset = records.dataset(questionnaire)
-        if file:
-            save(dataset, write, file, records.file)
-            terminal.note(f"Wrote {terminal.count(dataset.size, 'interview')} to {file}.")
-        elif sys.stdout.isatty():
-            write(dataset, held := io.BytesIO())
-            terminal.raw(held.getvalue().decode("utf-8-sig"))
-        else:
-            write(dataset, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-        if not dataset.size:
-            others = ", ".join(records.questionnaires())
-            place = records.file or "the database"
-            terminal.warn(f"{place} has no interview of {questionnaire}" + (f", only of: {others}." if others else "."))

@@ -1,42 +1,55 @@
-"""One row for each interview, in the form that spreadsheets open."""
+"""Tables in the form that spreadsheets open."""
 
 import codecs
 import csv
-import json
 import re
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, BinaryIO
 
-from interviewer.exports.dataset import Dataset
-from interviewer.exports.table import Table
+from interviewer.exports.cells import as_text
+from interviewer.exports.codebook import HEADINGS, codebook
+from interviewer.exports.dataset import Dataset, Part
+from interviewer.exports.table import Table, Tables
 
 _FORMULA = re.compile(r"[\t\r]|[\s\0-\x1f']*[-=+@－＝＋＠]")
 _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
+_ROUNDS = re.compile(rb"\xef\xbb\xbfinterview_id,([^,]+\.round,)*round[,\r]")
 
 
-def write(dataset: Dataset, file: BinaryIO) -> None:
-    table = Table(dataset)
+@contextmanager
+def parts(dataset: Dataset, alone: bool) -> Iterator[list[Part]]:
+    with Tables(dataset) as tables:
+        main, repeats = tables.main(wide=True), tables.repeats()
+        yield [
+            Part("", ".csv", partial(write, main)),
+            codebook_part("codebook", [main, *repeats]),
+            *(Part(table.name, ".csv", partial(write, table), _is_repeat) for table in repeats),
+        ]
+
+
+def codebook_part(name: str, tables: list[Table]) -> Part:
+    start = codecs.BOM_UTF8 + ",".join(HEADINGS).encode() + b"\r\n"
+    return Part(name, ".csv", partial(write, codebook(tables)), lambda found: found.startswith(start))
+
+
+def write(table: Table, file: BinaryIO) -> None:
     file.write(codecs.BOM_UTF8)  # Without it Excel reads the local code page.
     writer = csv.writer(codecs.getwriter("utf-8")(file, "replace"))
     writer.writerow(map(_cell, table.headings))
     writer.writerows(map(_cell, row) for row in table.rows())
 
 
+def _is_repeat(start: bytes) -> bool:
+    return bool(_ROUNDS.match(start))
+
+
 def _cell(value: Any) -> str:
-    match value:
-        case None:
-            return ""
-        case bool() | int() | float():
-            return json.dumps(value)
-        case datetime():
-            return value.strftime("%Y-%m-%dT%H:%M:%SZ")
-        case list() if value and all(isinstance(entry, str) and entry and ";" not in entry for entry in value):
-            return _inert("; ".join(value))
-        case list():
-            return json.dumps(value, ensure_ascii=False)
-    return _inert(str(value))
-
-
-def _inert(text: str) -> str:
     """A signed number, such as the code -99 or a phone number, can run nothing and is left as it is."""
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    if value is None:
+        return ""
+    text = as_text(value)
+    if _FORMULA.match(text) and not isinstance(value, int | float) and not _NUMBER.fullmatch(text):
+        return f"'{text}"
+    return text

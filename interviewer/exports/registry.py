@@ -1,14 +1,57 @@
-"""Every export format, by its name, which is also its files' suffix."""
+"""Every export format, by its name."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import BinaryIO
 
-from interviewer.exports import csv, json
-from interviewer.exports.dataset import Dataset
+from interviewer.exports import csv, fhir, json, sav, transcripts, xlsx
+from interviewer.exports.dataset import Dataset, Part
 
-Writer = Callable[[Dataset, BinaryIO], None]
+Parts = Callable[[Dataset, bool], AbstractContextManager[list[Part]]]
+"""The files of an export. With True only the first will be written, so it must hold every answer."""
 
-FORMATS: dict[str, Writer] = {
-    "csv": csv.write,
-    "json": json.write,
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffix: str
+    media_type: str
+    parts: Parts
+    several: bool = False
+    """It is more than one file."""
+    binary: bool = False
+    anonymous: bool = True
+    """It can be had without what identifies people."""
+    require: Callable[[], None] = lambda: None
+    """Raises where a package that it needs is missing."""
+
+
+def _one(label: str, suffix: str, media_type: str, write: Callable[[Dataset, BinaryIO], None]) -> Format:
+    return Format(
+        label, suffix, media_type, lambda dataset, _: nullcontext([Part("", suffix, partial(write, dataset))])
+    )
+
+
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+FORMATS: dict[str, Format] = {
+    "csv": Format("CSV tables with a codebook", ".csv", "text/csv", csv.parts, several=True),
+    "xlsx": replace(_one("Excel workbook", ".xlsx", _WORKBOOK, xlsx.write), binary=True),
+    "json": _one("JSON", ".json", "application/json", json.write),
+    "jsonl": _one("JSON Lines", ".jsonl", "application/jsonl", json.write_lines),
+    "sav": Format(
+        "SPSS files with a codebook",
+        ".sav",
+        "application/x-spss-sav",
+        sav.parts,
+        several=True,
+        binary=True,
+        require=sav.require,
+    ),
+    "fhir": _one("FHIR R4 bundle", ".fhir.json", "application/fhir+json", fhir.write),
+    "transcripts": replace(
+        _one("Transcripts (text)", ".txt", "text/plain; charset=utf-8", transcripts.write), anonymous=False
+    ),
 }

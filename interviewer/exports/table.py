@@ -1,108 +1,175 @@
-"""Interviews of several versions as one wide table, in which two meanings never share a column."""
+"""Interviews of several versions as tables: one of the interviews, and one for each repeat."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count
-from typing import Any
+from datetime import datetime
+from functools import partial
+from typing import Any, NamedTuple, Self
 
-from interviewer.answers.money import Money
-from interviewer.answers.quantity import Quantity
+from interviewer.exports.anonymous import NOT_SCRUBBED
+from interviewer.exports.columns import Column, Columns, fixed, meaning_of
 from interviewer.exports.dataset import Dataset
+from interviewer.exports.spool import Spool
 from interviewer.interview.plan import Plan, Step, more_key
 from interviewer.interview.session import Session
+from interviewer.questionnaire.expressions import Rounds
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
 from interviewer.record.events import CONSENT_REFUSED
 from interviewer.record.views import Answer
 
-FIXED = (
-    "interview_id",
-    "status",
-    "end_reason",
-    "started_at",
-    "updated_at",
-    "ended_at",
-    "version",
-    "language",
-    "consent",
-    "flags",
-)
-_WORDING_IN_A_NAME = 40
+MAIN = "interviews"
+_STATUSES = (("open", "Not finished"), ("complete", "Finished"), ("stopped", "Ended early"))
+_TIMES = slice(3, 6)
+_meaning = meaning_of
 
 
 @dataclass(frozen=True)
-class _Meaning:
-    """All that must agree for two versions' values to share a column."""
-
-    name: str
-    type: str
-    unit: str = ""
-    wording: str = ""
-
-    def describe(self) -> str:
-        cut = self.wording if len(self.wording) <= _WORDING_IN_A_NAME else self.wording[:_WORDING_IN_A_NAME] + "…"
-        return ": ".join(filter(None, (" ".join(filter(None, (self.type, self.unit))), cut)))
-
-
 class Table:
-    """Making one reads the interviews once, for the columns. `rows` reads them again."""
+    name: str
+    columns: list[Column]
+    rows: Callable[[], Iterator[list[Any]]]
+    """Plain values, with None for an empty cell."""
+
+    @property
+    def headings(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+
+class _Row(NamedTuple):
+    """One interview as it is spooled. A repeat's value is its number of rounds."""
+
+    stored_id: str
+    variant: int
+    fixed: list[Any]
+    values: dict[str, Any]
+    statuses: dict[str, str]
+    rounds: dict[str, list[Rounds]]
+    """By the name of a repeat."""
+
+
+class Tables:
+    """Making one reads every interview, once. Close it after use."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self._dataset = dataset
-        self.headings = list(FIXED)
-        self._suffixes: dict[_Meaning, str] = {}
-        self._taken = set(FIXED)
-        self._places: dict[str, int] = {}
+        self._dataset, self._spool = dataset, Spool()
+        self._variants: list[tuple[Questionnaire, str]] = []
+        self._sizes: dict[str, int] = {}
+        try:
+            self._read()
+        except BaseException:
+            self._spool.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def main(self, *, wide: bool) -> Table:
+        """A wide table has columns for every round of the repeats too."""
+        columns = Columns(_fixed_columns(self._id_column()))
+        layouts = [
+            [
+                (step, columns.place(step, step.key, *variant))
+                for step in self._steps(variant[0], self._sizes if wide else {})
+                if wide or not step.repeat
+            ]
+            for variant in self._variants
+        ]
+        return Table(MAIN, columns.all, partial(self._main_rows, layouts, len(columns.all)))
+
+    def repeats(self) -> list[Table]:
+        found: dict[str, tuple[Columns, dict[int, list[tuple[Step, int]]]]] = {}
+        for number, (questionnaire, language) in enumerate(self._variants):
+            for step in self._steps(questionnaire, {}):
+                item = step.item
+                assert isinstance(item, Question | Computed | Repeat)
+                if isinstance(item, Repeat) and item.name not in found:
+                    outer = [fixed(f"{name}.round", "number", f"The round of {name}, from 1") for name in item.repeats]
+                    first = [self._id_column(), *outer, fixed("round", "number", "The round, from 1")]
+                    found[item.name] = Columns(first, item.name), {}
+                if item.repeats:
+                    columns, layouts = found[".".join(item.repeats)]
+                    layouts.setdefault(number, []).append((step, columns.place(step, item.id, questionnaire, language)))
+        names = Names(MAIN, "codebook", "spss-codebook")
+        return [
+            Table(names.take(name), columns.all, partial(self._repeat_rows, name, layouts, len(columns.all)))
+            for name, (columns, layouts) in found.items()
+        ]
+
+    def _read(self) -> None:
         # The language is part of a variant, since it gives money its currency where the author names none.
-        variants: dict[tuple[str, str], Questionnaire] = {}
-        sizes: dict[str, int] = {}
-        for session in dataset.sessions():
-            variants.setdefault(_variant(session), session.questionnaire)
-            sizes |= {key: max(size, sizes.get(key, 1)) for key, size in session.state.sizes.items()}
-        if not variants and (template := dataset.template):
-            variants[template.version, template.language] = template
-        self._layouts = {
-            variant: list(self._lay_out(questionnaire, variant[1], sizes))
-            for variant, questionnaire in variants.items()
-        }
+        numbers: dict[tuple[str, str], int] = {}
+        for stored_id, session in self._dataset.read():
+            variant = numbers.setdefault((session.questionnaire.version, session.state.language), len(numbers))
+            if variant == len(self._variants):
+                self._variants.append((session.questionnaire, session.state.language))
+            self._sizes |= {key: max(size, self._sizes.get(key, 1)) for key, size in session.state.sizes.items()}
+            self._spool.add(tuple(_row(stored_id, variant, session)))
+        if not self._variants and (template := self._dataset.template):
+            self._variants.append((template, template.language))
 
-    def rows(self) -> Iterator[list[Any]]:
-        """Plain values, with None for an empty cell."""
-        for session in self._dataset.sessions():
-            row = [*_fixed(session), *[None] * (len(self.headings) - len(FIXED))]
-            for step, place in self._layouts[_variant(session)]:
-                if isinstance(step.item, Computed):
-                    row[place] = session.state.computed.get(step.key) if step.key in session.plan.by_key else None
-                else:
-                    answer = answer_at(session, step)
-                    row[place : place + 2] = answer.value if answer.status == "answered" else None, answer.status
-            yield row
+    def _id_column(self) -> Column:
+        label = f"A random id that holds for this export alone. {NOT_SCRUBBED}"
+        return fixed("interview_id", "text", label if self._dataset.mask else "The interview's id")
 
-    def _lay_out(
-        self, questionnaire: Questionnaire, language: str, sizes: dict[str, int]
-    ) -> Iterator[tuple[Step, int]]:
+    def _steps(self, questionnaire: Questionnaire, sizes: dict[str, int]) -> Iterator[Step]:
+        """Those that have a column, with one round at least of every repeat."""
+        hidden = self._dataset.hidden(questionnaire)
         repeats = (item for item in questionnaire.named.values() if isinstance(item, Repeat))
         first_rounds = {repeat.key((1,) * len(repeat.repeats)): 1 for repeat in repeats}
         for step in Plan(questionnaire, first_rounds | sizes).steps:
-            if isinstance(step.item, Computed) or (isinstance(step.item, Question) and step.has_result):
-                heading = step.key + self._suffix(_meaning(step.item, questionnaire, language))
-                if heading not in self._places:
-                    self._places[heading] = len(self.headings)
-                    self.headings += [heading, f"{heading}.status"] if step.has_result else [heading]
-                yield step, self._places[heading]
+            item = step.item
+            has_column = isinstance(item, Computed | Repeat) or step.has_result
+            if has_column and isinstance(item, Question | Computed | Repeat) and item.name not in hidden:
+                yield step
 
-    def _suffix(self, meaning: _Meaning) -> str:
-        """The oldest meaning of an id keeps the bare id, so that no later interview renames a column.
+    def _spooled(self) -> Iterator[_Row]:
+        for batch in self._spool.batches():
+            erased = self._dataset.erased([entry[0] for entry in batch])
+            yield from (_Row(*entry) for entry in batch if entry[0] not in erased)
 
-        No id holds a dot or a bracket, so neither a suffix nor `.status` can make another question's name. Letter
-        case is ignored, as statistics packages ignore it.
-        """
-        if meaning not in self._suffixes:
-            about = meaning.describe()
-            choices = chain(("", f" ({about})"), (f" ({about} #{number})" for number in count(2)))
-            suffix = next(choice for choice in choices if (meaning.name + choice).casefold() not in self._taken)
-            self._taken.add((meaning.name + suffix).casefold())
-            self._suffixes[meaning] = suffix
-        return self._suffixes[meaning]
+    def _main_rows(self, layouts: list[list[tuple[Step, int]]], width: int) -> Iterator[list[Any]]:
+        self._dataset.size = 0
+        for row in self._spooled():
+            cells = [*row.fixed, *[None] * (width - len(row.fixed))]
+            cells[_TIMES] = [moment and datetime.fromisoformat(moment) for moment in cells[_TIMES]]
+            for step, place in layouts[row.variant]:
+                cells[place] = row.values.get(step.key)
+                if not isinstance(step.item, Computed):
+                    cells[place + 1] = row.statuses.get(step.key) or _beyond_the_rounds(row, step)
+            self._dataset.size += 1
+            yield cells
+
+    def _repeat_rows(self, name: str, layouts: dict[int, list[tuple[Step, int]]], width: int) -> Iterator[list[Any]]:
+        for row in self._spooled():
+            for rounds in row.rounds.get(name, ()):
+                cells = [row.fixed[0], *rounds, *[None] * (width - len(rounds) - 1)]
+                for step, place in layouts.get(row.variant, ()):
+                    assert isinstance(step.item, Question | Computed | Repeat)
+                    cells[place] = row.values.get(key := step.item.key(rounds))
+                    if not isinstance(step.item, Computed):
+                        cells[place + 1] = row.statuses[key]
+                yield cells
+
+
+class Names:
+    """Names for files, sheets or variables: no two differ only in case, and none has more than `most` bytes."""
+
+    def __init__(self, *taken: str, most: int = 100) -> None:
+        self._taken, self._most = {name.casefold() for name in taken}, most
+
+    def take(self, wanted: str) -> str:
+        name, number = self._cut(wanted, ""), 1
+        while name.casefold() in self._taken:
+            name = self._cut(wanted, f"_{(number := number + 1)}")
+        self._taken.add(name.casefold())
+        return name
+
+    def _cut(self, name: str, end: str) -> str:
+        data, room = name.encode("utf-8"), self._most - len(end)
+        return (name if len(data) <= room else data[:room].decode("utf-8", "ignore").rstrip("._")) + end
 
 
 def answer_at(session: Session, step: Step) -> Answer:
@@ -112,29 +179,64 @@ def answer_at(session: Session, step: Step) -> Answer:
     repeat = step.repeat
     while repeat and repeat.key not in session.plan.by_key:
         repeat = repeat.repeat
-    assert repeat and isinstance(repeat.item, Repeat)
+    assert repeat
+    return Answer(status="not_applicable" if _is_closed(session, repeat) else "not_reached")
+
+
+def _is_closed(session: Session, repeat: Step) -> bool:
+    """Whether it is known that the repeat has no further round."""
+    assert isinstance(repeat.item, Repeat)
     size = session.state.sizes.get(repeat.key)
     if size and not repeat.item.count and size < repeat.item.max:
-        closed = session.state.answers.get(more_key(repeat, size), Answer()).value is False
-    else:
-        closed = size is not None
-    return Answer(status="not_applicable" if closed else "not_reached")
+        return session.state.answers.get(more_key(repeat, size), Answer()).value is False
+    return size is not None
 
 
-def _variant(session: Session) -> tuple[str, str]:
-    return session.questionnaire.version, session.state.language
+def _beyond_the_rounds(row: _Row, step: Step) -> str:
+    repeat = step.repeat
+    while repeat and repeat.key not in row.statuses:
+        repeat = repeat.repeat
+    assert repeat
+    return "not_applicable" if row.statuses[repeat.key] in ("answered", "not_applicable") else "not_reached"
 
 
-def _meaning(item: Question | Computed, questionnaire: Questionnaire, language: str) -> _Meaning:
-    if isinstance(item, Computed):
-        return _Meaning(item.name, "computed", "" if item.value.term.kind == "any" else item.value.term.kind)
-    answer, unit = item.answer, ""
-    if isinstance(answer, Quantity):
-        unit = answer.unit
-    elif isinstance(answer, Money):
-        unit = answer.currency_in(language) + (f" per {answer.per}" if answer.per else "")
-    wording = " ".join(item.ask.plain(questionnaire.language).split()) if item.automatic_id else ""
-    return _Meaning(item.name, answer.name, unit, wording)
+def _row(stored_id: str, variant: int, session: Session) -> _Row:
+    state = session.state
+    row = _Row(stored_id, variant, _fixed(session), {}, {}, {})
+    for step in session.plan.steps:
+        item, key = step.item, step.key
+        if isinstance(item, Computed):
+            row.values[key] = state.computed.get(key)
+        elif isinstance(item, Repeat):
+            size, closed = state.sizes.get(key), _is_closed(session, step)
+            row.rounds.setdefault(item.name, []).extend((*step.rounds, number + 1) for number in range(size or 0))
+            # An open-ended repeat has its first round before anything is asked, so only a final count is a value.
+            row.values[key] = size if closed else None
+            begun = not closed and any(heard.startswith(f"{key}[") for heard in state.answers.keys() - state.skipped)
+            row.statuses[key] = ("answered" if size else "not_applicable") if closed else "not_reached"
+            row.statuses[key] = "partial" if begun and size else row.statuses[key]
+        elif step.has_result:
+            answer = state.answers.get(key)
+            row.statuses[key] = answer.status if answer else "not_reached"
+            if answer and answer.status == "answered":
+                row.values[key] = answer.value
+    return row
+
+
+def _fixed_columns(interview_id: Column) -> list[Column]:
+    return [
+        interview_id,
+        fixed("status", "text", "The interview's status", _STATUSES),
+        fixed("end_reason", "text", "Why it ended"),
+        fixed("started_at", "moment", "When it began (UTC)"),
+        fixed("updated_at", "moment", "When it last moved (UTC)"),
+        fixed("ended_at", "moment", "When it ended (UTC)"),
+        fixed("version", "text", "The questionnaire's version"),
+        fixed("language", "text", "The interview's language"),
+        fixed("consent", "bool", "Whether consent was given. Empty if it was not asked for, or not answered"),
+        fixed("flags", "text", "The flags that stand, each with its level"),
+        fixed("consent.wording", "text", "The consent wording that was accepted"),
+    ]
 
 
 def _fixed(session: Session) -> list[Any]:
@@ -143,11 +245,12 @@ def _fixed(session: Session) -> list[Any]:
         state.started.interview_id,
         ended.status if ended else "open",
         ended and ended.reason,
-        state.started.at,
-        state.updated_at,
-        ended and ended.at,
+        state.started.at.isoformat(),
+        state.updated_at.isoformat(),
+        ended and ended.at.isoformat(),
         session.questionnaire.version,
         state.language,
         True if state.consent else False if ended and ended.reason == CONSENT_REFUSED else None,
         [f"{flag.id} ({flag.level})" for flag in state.raised()] or None,
+        state.consent,
     ]

@@ -1,7 +1,7 @@
 """The stored interviews as staff read them. It needs no model and no graph, and creates no database."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Self
@@ -11,16 +11,16 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from interviewer.base.errors import InterviewerError, QuestionnaireError, UnknownInterview
-from interviewer.exports.dataset import Dataset
 from interviewer.interview.archive import Archive
 from interviewer.interview.session import Session
 from interviewer.questionnaire.encoding import decode
 from interviewer.questionnaire.loader import load_questionnaire
 from interviewer.questionnaire.problems import did_you_mean
 from interviewer.questionnaire.schema import Questionnaire
-from interviewer.questionnaire.shipped import SUFFIXES
+from interviewer.questionnaire.shipped import SUFFIXES, shipped
 from interviewer.questionnaire.yaml_reader import MAX_BYTES
 from interviewer.record.views import Flag, Progress
+from interviewer.storage import audit
 from interviewer.storage.database import MEMORY
 from interviewer.storage.store import Head, Store, is_valid_id
 
@@ -54,7 +54,7 @@ class Records:
         self.store.close()
 
     def entries(self, questionnaire: str | None = None) -> Iterator[Entry]:
-        """The oldest first. `questionnaire` is as for `dataset`."""
+        """The oldest first. `questionnaire` is as for `identify`."""
         heads = self.store.heads(None if questionnaire is None else self.identify(questionnaire)[0])
         for head, session in self.archive.sessions(heads):
             state = session.state
@@ -85,18 +85,18 @@ class Records:
             raise UnknownInterview(f"{len(heads)} interviews have an id that starts with {start!r}: {some}")
         return heads[0]
 
-    def dataset(self, questionnaire: str) -> Dataset:
-        """`questionnaire` is an id, a shipped name or a file, which may since have been broken or deleted."""
-        found, loaded = self.identify(questionnaire)
-        heads = self.store.heads(found)
-        return Dataset(lambda: (session for _, session in self.archive.sessions(heads)), len(heads), loaded)
+    def log(self, actor: str, action: str, subject: str = "", detail: str = "") -> None:
+        audit.log(self.store.database, actor, action, subject, detail)
 
     def questionnaires(self) -> list[str]:
         """The ids of those that have interviews."""
         return self.store.questionnaires()
 
     def identify(self, given: str) -> tuple[str, Questionnaire | None]:
-        """The id that its interviews are stored under, and the questionnaire where it had to be loaded."""
+        """The id that its interviews are stored under, and the questionnaire where it had to be loaded.
+
+        `given` is an id, a shipped name or a file, which may since have been broken or deleted.
+        """
         stored, path = self.questionnaires(), Path(given).expanduser()
         if given in stored and not path.is_file():
             return given, None
@@ -115,6 +115,21 @@ class Records:
 
     def _where(self) -> str:
         return "." if self.exists else f": there is no database at {self.file}."
+
+
+def present_versions(questionnaire_id: str, stored: Iterable[Questionnaire]) -> list[Questionnaire]:
+    """What the files of this questionnaire say now: where it was loaded from, in this folder, or as it is shipped."""
+    found = [load_questionnaire(shipped()[questionnaire_id])] if questionnaire_id in shipped() else []
+    folders = {Path.cwd(), *(version.folder for version in stored if version.folder)}
+    for path in sorted(path for folder in folders for suffix in SUFFIXES for path in folder.glob(f"*{suffix}")):
+        if path.is_file() and (_written_id(path) or path.stem) == questionnaire_id:
+            try:
+                found.append(load_questionnaire(path))
+            except QuestionnaireError as error:
+                raise InterviewerError(
+                    f"{path} does not load, so the questions that it marks as identifying are not known.\n{error}"
+                ) from None
+    return [version for version in found if version.id == questionnaire_id]
 
 
 def database_file(location: str) -> Path | None:

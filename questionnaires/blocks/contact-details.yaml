@@ -4,6 +4,7 @@ questions:
     ask: {en: "What full name should we put down?", es: "¿Qué nombre completo debemos anotar?"}
     label: {en: Name, es: Nombre}
     type: text
+    identifying: true
 
   - id: contact_by
     ask: {en: "What is the best way to get in touch?", es: "¿Cuál es la mejor forma de contacto?"}
@@ -17,10 +18,12 @@ questions:
     ask: {en: "What phone number should we use?", es: "¿Qué número de teléfono debemos usar?"}
     label: {en: Phone, es: Teléfono}
     type: phone
+    identifying: true
     when: contact_by is not 'email'
 
   - id: email
     ask: {en: "What email address should we use?", es: "¿Qué correo electrónico debemos usar?"}
     label: {en: Email, es: Correo electrónico}
     type: email
+    identifying: true
     when: contact_by == 'email'

@@ -1,14 +1,40 @@
 """`interviewer list`, `show` and `export`."""
 
+import io
 import json
 import os
 from pathlib import Path
 
+import pyreadstat
 import pytest
 
 from interviewer import Interviewer
-from interviewer.exports.registry import FORMATS
+from interviewer.base import settings
+from interviewer.exports import csv
+from interviewer.record.events import Corrected, Stored
+from interviewer.record.views import Answer, Line
+from interviewer.services.actor import operator
+from interviewer.services.records import Records
+from interviewer.storage import audit
 from tests.cli.shell import VISIT
+from tests.exports.office import pick, read_csv, read_fhir, read_xlsx, unzipped
+
+PILLS = """\
+review: false
+questions:
+  - {id: name, ask: "Who?", type: text, identifying: true}
+  - {repeat: pills, count: 1, questions: [{id: brand, ask: "Which?"}]}
+"""
+
+
+@pytest.fixture
+def pills(shell):
+    shell.write("pills.yaml", PILLS)
+    return shell.interview("Zelda\nIron\n", "pills.yaml")
+
+
+def written():
+    return {path.name: path.read_bytes() for path in Path().glob("x*")}
 
 
 def test_list(shell):
@@ -74,13 +100,14 @@ def test_export_to_a_private_file_whose_suffix_gives_the_format(shell):
 
 
 def test_a_failed_export_leaves_the_old_file(shell, monkeypatch):
-    def fail(dataset, file):
+    def fail(table, file):
         file.write(b"half")
-        raise OSError(28, "No space left on device")
+        if table.name == "codebook":
+            raise OSError(28, "No space left on device")
 
     shell.interview()
     shell.write("out/data.csv", "old")
-    monkeypatch.setitem(FORMATS, "csv", fail)
+    monkeypatch.setattr(csv, "write", fail)
     assert "No space left" in shell.error("export", "visit", "-o", "out/data.csv")
     assert [file.read_bytes() for file in Path("out").iterdir()] == [b"old"]
 
@@ -91,7 +118,8 @@ def test_a_failed_export_leaves_the_old_file(shell, monkeypatch):
         (["visit", "--format", "csv", "-o", "home/interviews.db"], "is a database"),
         (["visit", "--format", "csv", "-o", "home/../home/interviews.db-wal"], "is a database"),
         (["visit", "--format", "csv", "-o", "visit.yaml"], "looks like a questionnaire"),
-        (["visit", "-o", "out.xlsx"], "csv, json"),
+        (["visit", "-o", "out.pdf"], "csv, xlsx, json"),
+        (["visit", "--format", "transcripts", "--anonymous"], "leaves out the transcripts"),
         (["visit", "-o", "no/out.csv"], "its folder does not exist"),
         (["vist"], "did you mean 'visit'"),
     ],
@@ -107,3 +135,70 @@ def test_with_no_interviews_there_are_headings_and_a_warning(shell):
     assert result.stdout.strip().endswith("count,count.status,double")
     assert "has no interview of visit.yaml" in result.stderr
     assert shell.json("export", "visit.yaml") == []
+
+
+def test_the_other_tables_go_beside_a_csv_or_into_a_zip(shell, pills):
+    assert "Beside it: x.codebook.csv, x.pills.csv" in shell("export", "pills", "-o", "x.csv").stderr
+    files = written()
+    assert pick(read_csv(files["x.csv"]), "name", "pills[1].brand") == [("Zelda", "Iron")]
+    shell("export", "pills", "-o", "all.zip")
+    inside = unzipped(Path("all.zip").read_bytes())
+    assert inside == {"interviews.csv": files.pop("x.csv")} | {name[2:]: data for name, data in files.items()}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "sav"])
+def test_only_our_own_tables_are_replaced(shell, pills, suffix):
+    shell.write(f"x.pills.{suffix}", "mine")
+    shell("export", "pills", "-o", f"x.{suffix}")
+    first = written()
+    assert f"x.pills.{suffix} is another file" in shell("export", "pills", "-o", f"x.{suffix}").stderr
+    assert written().keys() == first.keys()
+    assert (len(first), written()[f"x.pills.{suffix}"]) == (4, b"mine")
+
+
+def test_every_format_holds_the_repeats_on_standard_output(shell, pills):
+    def printed(format):
+        return shell("export", "pills", "--format", format).stdout_bytes
+
+    assert read_xlsx(printed("xlsx"))["pills"][0]["brand"] == "Iron"
+    assert list(pyreadstat.read_sav(io.BytesIO(printed("sav")))[0]["pills_1_brand"]) == ["Iron"]
+    assert read_fhir(printed("fhir"))[0]["item"][1]["item"][0]["answer"] == [{"valueString": "Iron"}]
+    assert json.loads(printed("jsonl")) == pills
+    assert b"2. Respondent:\n  > Iron" in printed("transcripts")
+
+
+def test_anonymous_says_what_it_did_and_did_not_do(shell, pills):
+    result = shell("export", "pills", "--anonymous")
+    assert ("Iron" in result.stdout, "Zelda" in result.stdout) == (True, False)
+    assert "Left out: name," in result.stderr
+    assert "Free text is not scrubbed" in result.stderr
+    shell.interview()
+    assert "No question is marked" in shell("export", "visit", "--anonymous").stderr
+
+
+def test_reading_is_logged(shell, pills):
+    for arguments in (["list"], ["show", pills["interview_id"][:5]], ["export", "pills.yaml", "--anonymous"]):
+        shell(*arguments)
+    with Records(settings.database()) as records:
+        entries = audit.entries(records.store.database)[::-1]
+    assert [(entry.actor, entry.action, entry.subject, entry.detail) for entry in entries] == [
+        (operator(), "list", "", "1 interview"),
+        (operator(), "view", pills["interview_id"], ""),
+        (operator(), "export", "pills", "csv, anonymous"),
+    ]
+
+
+def test_show_lists_corrections_and_marks_the_models_lines(shell, pills, monkeypatch):
+    name = pills["interview_id"]
+    before, after = Answer(**pills["answers"]["name"]), Answer(status="answered", value="Zelma", method="staff")
+    with Records(settings.database()) as records:
+        change = Corrected(key="name", before=before, after=after, by="ana", reason="A typing slip")
+        records.store.append(name, records.head(name).sequence, [change, Stored(key="name", answer=after)])
+        session = records.session(name)
+    session.state.transcript.append(Line(turn=3, role="interviewer", source="model", text="Why iron?"))
+    monkeypatch.setattr(Records, "session", lambda *_: session)
+    shown = shell("show", name, "--transcript").stdout
+    assert "name  by ana, " in shown
+    assert "was: Zelda\n    became: Zelma\n    reason: A typing slip" in shown
+    assert "3. Interviewer (written by the model)\n    Why iron?" in shown
+    assert shown.count("written by the model") == 1

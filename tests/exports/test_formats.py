@@ -1,51 +1,20 @@
-"""Interviews held through the public API, and read back from an export."""
+"""The tables, read back from CSV."""
 
-import csv
 import io
 import json
+import tempfile
 
+import pandas
 import pytest
 
-from interviewer import Interviewer
-from interviewer.exports.registry import FORMATS
+from interviewer.exports import spool
+from interviewer.services.exporting import FORMATS, Export, export, write_table
 from interviewer.services.records import Records
+from interviewer.storage import audit, paging
+from interviewer.storage.erasure import erase
+from tests.exports.office import pick, q, read_csv, read_xlsx, unzipped
 
-
-class Office:
-    def __init__(self, database):
-        self.database = str(database)
-        self.desk = Interviewer(database, model=None)
-
-    def hold(self, questions, *replies, language=None, given=None, **top):
-        form = {"id": "form", "title": "Form", "review": False, "questions": questions, **top}
-        turn = self.desk.start(form, today="2026-03-10", language=language, answers=given)
-        for reply in replies:
-            turn = self.desk.reply(turn.interview_id, reply)
-        return turn.interview_id
-
-    def export(self, format):
-        with Records(self.database) as records:
-            FORMATS[format](records.dataset("form"), file := io.BytesIO())
-        return file.getvalue()
-
-    def rows(self):
-        headings, *rows = csv.reader(io.StringIO(self.export("csv").decode("utf-8-sig"), newline=""))
-        assert len({heading.casefold() for heading in headings}) == len(headings)
-        return [dict(zip(headings, row, strict=True)) for row in rows]
-
-    def cells(self, *headings):
-        return [tuple(row[heading] for heading in headings) for row in self.rows()]
-
-
-@pytest.fixture
-def office(tmp_path):
-    office = Office(tmp_path / "interviews.db")
-    yield office
-    office.desk.close()
-
-
-def q(id, type="open", **settings):
-    return {"id": id, "ask": f"Your {id}?", "type": type, **settings}
+PILLS = {"repeat": "pills", "when": "any", "more": "More?", "questions": [q("name")]}
 
 
 def test_the_fixed_columns(office):
@@ -64,7 +33,7 @@ def test_text_is_inert_and_intact_and_numbers_stay_numbers(office):
     given = {f"t{n}": text for n, text in enumerate(texts)} | {"minus": -5, "zero": 0, "no": False}
     typed = [q("minus", "integer"), q("zero", "integer"), q("no", "yes_no"), q("last")]
     interview = office.hold([*(q(f"t{n}") for n in range(len(texts))), *typed], given=given)
-    assert office.export("csv").startswith(b"\xef\xbb\xbfinterview_id,")
+    assert unzipped(office.export("csv"))["interviews.csv"].startswith(b"\xef\xbb\xbfinterview_id,")
     assert office.cells(*given) == [(*(f"'{text}" for text in texts[:6]), *texts[6:], "-5", "0", "false")]
     (exported,) = json.loads(office.export("json"))
     assert exported == office.desk.result(interview).model_dump(mode="json")
@@ -97,7 +66,7 @@ def test_a_correction_empties_what_rested_on_it(office):
 
 
 def test_repeats_get_columns_for_the_longest(office):
-    questions = [q("any", "yes_no"), {"repeat": "pills", "when": "any", "more": "More?", "questions": [q("name")]}]
+    questions = [q("any", "yes_no"), PILLS]
     for replies in (["yes", "Aspirin", "yes", "Iron", "no"], ["yes", "Zinc", "no"], ["no"], ["yes", "Zinc"], ["skip"]):
         office.hold(questions, *replies)
     assert office.cells("pills[1].name", "pills[2].name", "pills[2].name.status") == [
@@ -154,9 +123,123 @@ def test_no_id_collides_with_a_fixed_column(office):
     ]
 
 
-def test_an_interview_that_goes_on_during_an_export_is_exported_as_it_stood(office):
-    interview = office.hold([{"repeat": "pills", "more": "More?", "questions": [q("name")]}], "Iron")
+def test_a_repeat_is_a_table_of_its_own_and_its_absence_has_a_reason(office):
+    talks = ["yes", "Aspirin", "yes", "skip", "no"], ["no"], ["yes", "Zinc"], ["skip"], ["yes"]
+    first, _, third, _, fifth = (office.hold([q("any", "yes_no"), PILLS], *replies) for replies in talks)
+    assert office.cells("interview_id", "round", "name", "name.status", table="pills") == [
+        (first, "1", "Aspirin", "answered"),
+        (first, "2", "", "declined"),
+        (third, "1", "Zinc", "answered"),
+        (fifth, "1", "", "not_reached"),
+    ]
+    assert office.cells("pills.rounds", "pills.rounds.status") == [
+        ("2", "answered"),
+        ("0", "not_applicable"),
+        ("", "partial"),
+        ("", "not_reached"),
+        ("", "not_reached"),
+    ]
+
+
+def test_nested_repeats_and_names_that_clash(office):
+    pets = {"repeat": "pets", "count": "position()", "questions": [q("round"), {"id": "two", "computed": "1 + 1"}]}
+    office.hold([{"repeat": "codebook", "count": "2", "questions": [pets]}], "Cat", "Dog", "Hen")
+    assert office.cells("round", "pets.rounds", table="codebook_2") == [("1", "1"), ("2", "2")]
+    assert office.cells("codebook.round", "round", "round (open)", "two", table="codebook.pets") == [
+        ("1", "1", "Cat", "2"),
+        ("2", "1", "Dog", "2"),
+        ("2", "2", "Hen", "2"),
+    ]
+
+
+def test_a_repeat_spans_versions_too(office):
+    for question, reply in ((q("dose", "integer"), "5"), (q("dose"), "A spoon")):
+        office.hold([{"repeat": "pills", "count": "1", "questions": [question]}], reply)
+    assert office.cells("dose", "dose (open)", table="pills") == [("5", ""), ("", "A spoon")]
+
+
+def test_the_codebook_explains_every_column_in_every_version(office):
+    for label in ("Small", "Tiny"):
+        size = q("size", "choice", label="Size", options=[{"value": "s", "label": label}, "Large"])
+        questions = [size, q("weight", "quantity", unit="kg", when="size == 's'"), q("any", "yes_no"), PILLS]
+        office.hold(questions, computed={"twice": "weight * 2"})
+    book, versions = office.rows("codebook"), [version for (version,) in office.cells("version")]
+    about = {row["column"]: row for row in book}
+    assert {row["column"] for row in book if row["table"] == "interviews"} == set(office.rows()[0])
+    assert [row["column"] for row in book if row["table"] == "pills"] == [
+        "interview_id",
+        "round",
+        "name",
+        "name.status",
+    ]
+    assert pick([row for row in book if row["column"] == "size"], "label", "question", "values", "versions") == [
+        ("Size", "Your size?", "s = Small\nLarge = Large", versions[0]),
+        ("Size", "Your size?", "s = Tiny\nLarge = Large", versions[1]),
+    ]
+    assert pick([about["weight"]], "unit", "asked_when", "versions") == [("kg", "size == 's'", "; ".join(versions))]
+    assert about["twice"]["formula"] == "weight * 2"
+    assert "declined = The respondent chose not to answer" in about["size.status"]["values"]
+
+
+def test_pandas_reads_it(office):
+    office.hold([q("n", "integer"), q("story")], "-5", 'crème, "你好"\nagain')
+    frame = pandas.read_csv(io.BytesIO(unzipped(office.export("csv"))["interviews.csv"]), parse_dates=["started_at"])
+    assert (frame["n"].sum(), frame["story"][0]) == (-5, 'crème, "你好"\nagain')
+    assert str(frame["started_at"].dt.tz) == "UTC"
+
+
+def test_each_interview_is_read_once_and_none_waits_on_disk_in_the_clear(office, monkeypatch, tmp_path):
+    monkeypatch.setattr(paging, "PAGE", 2)
+    monkeypatch.setattr(spool, "_BATCH", 2)
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: (tmp_path / "spool").open("w+b", buffering=0))
+    held = [office.hold([q("story"), q("last")], f"Quokka {n}") for n in range(5)]
     with Records(office.database) as records:
-        dataset = records.dataset("form")
-        office.desk.reply(interview, "yes")
-        assert [session.state.sizes for session in dataset.sessions()] == [{"pills": 1}]
+        read, events = [], records.store.events
+        monkeypatch.setattr(records.store, "events", lambda name: read.append(name) or events(name))
+        assert export(records.archive, "form", "csv", file := io.BytesIO(), anonymous=False, actor="ana") == 5
+    assert read == held
+    assert [row["story"] for row in read_csv(unzipped(file.getvalue())["interviews.csv"])] == [
+        f"Quokka {n}" for n in range(5)
+    ]
+    assert len(spooled := (tmp_path / "spool").read_bytes()) > 100
+    assert b"Quokka" not in spooled
+
+
+def test_what_is_erased_or_said_during_an_export_is_not_in_it(office):
+    gone, kept = (office.hold([q("any", "yes_no"), PILLS], "yes", name) for name in ("Quokka", "Iron"))
+    with Records(office.database) as records:
+        job = Export(records.archive, "form", "csv", anonymous=False, actor="ana")
+        with job.parts() as (main, _, pills):
+            erase(records.store.database, [gone], "ana")
+            office.desk.reply(kept, "yes")
+            main.write(first := io.BytesIO())
+            pills.write(second := io.BytesIO())
+    assert job.dataset.size == 1
+    assert pick(read_csv(first.getvalue()), "interview_id") == [(kept,)]
+    assert pick(read_csv(second.getvalue()), "name") == [("Iron",)]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_log_is_written_before_any_data_and_no_temporary_file_stays(office, monkeypatch, tmp_path, format):
+    class Full(io.BytesIO):
+        def write(self, data):
+            logged.extend(audit.entries(records.store.database))
+            raise OSError(28, "No space left on device")
+
+    office.hold([q("story")], "Quokka")
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
+    logged = []
+    with Records(office.database) as records, pytest.raises(OSError, match="No space"):
+        export(records.archive, "form", format, Full(), anonymous=False, actor="ana")
+    assert (logged[0].actor, logged[0].action, logged[0].subject, logged[0].detail) == ("ana", "export", "form", format)
+    assert office.export(format)
+    assert list((tmp_path / "temp").iterdir()) == []
+
+
+def test_a_plain_table_for_other_commands():
+    rows = [["=2+2", -5], ["crème", None]]
+    write_table(["theme", "count"], rows, "csv", as_csv := io.BytesIO())
+    write_table(["theme", "count"], rows, "xlsx", as_xlsx := io.BytesIO())
+    assert pick(read_csv(as_csv.getvalue()), "theme", "count") == [("'=2+2", "-5"), ("crème", "")]
+    assert pick(read_xlsx(as_xlsx.getvalue())["table"], "theme", "count") == [("=2+2", -5), ("crème", "")]

@@ -133,3 +133,14 @@ def test_a_huge_list_is_written_once(imported):
 def test_the_json_of_the_api_is_read(imported):
     rows = [{"field_name": name, "form_name": "f", "field_type": "text", "field_label": "Why?"} for name in "ab"]
     assert imported(json.dumps(rows).encode()).run({}).asked == ["b"]
+
+
+def test_the_identifier_mark_is_kept(imported):
+    born = field("born", validation="datetime_ymd", identifier="y")
+    code = field("code", "calc", choices="[age] + 1", identifier="Y")
+    form = imported(redcap(born, field("age", validation="integer"), code))
+    assert [name for name, item in form.questionnaire.named.items() if item.identifying] == [
+        "born",
+        "born_time",
+        "code",
+    ]

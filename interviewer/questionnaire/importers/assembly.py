@@ -173,7 +173,7 @@ class Assembly:
             title, intro = self._text(item.text, item, True), self._text(item.help, item, True)
             if not intro and any(len(words) > _LONG_TITLE or "\n" in words for words in item.text.values()):
                 title, intro = None, title
-            rest = {"when": when, "intro": None if never else intro, "source": item.source}
+            rest = {"when": when, "intro": None if never else intro, "source": _source(item)}
             return {"section": "" if never else title or "", **_given(rest)}
         fields: dict[str, Any] = {"repeat": item.id, "title": self._text(item.text, item), "when": when}
         if never:
@@ -189,7 +189,7 @@ class Assembly:
                 for tag, title in ({tag: words.rstrip(":?. ") for tag, words in item.text.items()} or {"": ""}).items()
             }
             fields["more"] = self._text(more, item)
-        return _given({**fields, **item.settings, "source": item.source})
+        return _given({**fields, **item.settings, "source": _source(item)})
 
     def _computed(self, item: Item, never: bool) -> dict[str, Any]:
         code, label = self.formula(item), self._text(item.text, item)
@@ -202,7 +202,8 @@ class Assembly:
         else:
             when = self._when(item)
             how = {"type": "text", "hidden": True, "when": None if when.fixed else when.text}
-        return _given({"id": item.id, "label": None if label == item.name else label, **how, "source": _source(item)})
+        rest = {"identifying": item.identifying, "source": _source(item)}
+        return _given({"id": item.id, "label": None if label == item.name else label, **how, **rest})
 
     def _question(self, item: Item, when: str | None, never: bool) -> dict[str, Any]:
         hidden = item.hidden or never
@@ -229,7 +230,9 @@ class Assembly:
                 checks.append(_given({"that": code.text, "message": self._text(message, item, True, "check")}))
                 self.translated.add(logic)
         checks = shortening.into_settings(checks, item, fields)
-        return _given({**fields, "options": options, "check": checks, "source": _source(item)})
+        return _given(
+            {**fields, "options": options, "check": checks, "identifying": item.identifying, "source": _source(item)}
+        )
 
     def _with_legend(self, item: Item) -> Text:
         """Its help, with the earlier answers that its options name but cannot show."""
@@ -317,7 +320,17 @@ def _unpiped(label: Text) -> Text:
 
 
 def _source(item: Item) -> dict[str, Any]:
-    return {key: value for key, value in item.source.items() if (key, value) != ("link_id", item.id)}
+    """Without what the item's id and its place in the file tell already."""
+    known = None if item.shape in ("section", "repeat") else ("link_id", item.id)
+    source = {key: value for key, value in item.source.items() if (key, value) != known}
+    if item.home:
+        parent, earlier = item.home
+        around = next((group.source["link_id"] for group in item.around()[::-1] if "link_id" in group.source), "")
+        if around not in (parent, item.source.get("link_id")):
+            source["parent"] = parent
+        if item.moved:
+            source["follows"] = earlier
+    return source
 
 
 def _both(first: str, second: str) -> str:

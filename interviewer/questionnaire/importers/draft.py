@@ -97,6 +97,7 @@ class Item:
     list_name: str = ""
     required: bool = False
     hidden: bool = False
+    identifying: bool = False
     show: bool = False
     conditions: list[Logic] = field(default_factory=list)
     checks: list[tuple[Logic, Text]] = field(default_factory=list)
@@ -115,6 +116,9 @@ class Item:
     """A date that has a time of day as well. `clock` asks for that."""
     clock: Item | None = None
     source: dict[str, Any] = field(default_factory=dict)
+    home: tuple[str, str] | None = None
+    """In FHIR: the linkId of its parent and of the item before it, which a response must keep. Either may be ''."""
+    moved: bool = False
     warnings: list[str] = field(default_factory=list)
     children: list[Item] = field(default_factory=list)
     parent: Item | None = None

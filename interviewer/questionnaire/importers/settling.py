@@ -113,6 +113,8 @@ def _move(item: Item, question: Item, draft: Draft, reads: dict[Item, set[Item]]
         return False
     item.parent.children.remove(item)
     after.parent.add(item, after.parent.children.index(after) + 1)
+    # A section that the source does not have stands for its first question.
+    (item if item.home or not item.children else item.children[0]).moved = True
     item.warn(f"it is moved to after {after.name}, because its condition needs that answer")
     return True
 

@@ -31,6 +31,7 @@ def add_clock(item: Item, draft: Draft) -> None:
     item.type, item.timed = "date", True
     if item.parent and item.shape == "question" and not item.hidden:
         clock = Item(f"{item.name}_time", type="time", text=said("clock", item.text, draft), required=item.required)
+        clock.identifying = item.identifying
         clock.conditions.append(made_up(call("answered", item.node)))
         item.clock = item.parent.add(clock)
         item.warn("a date and time is asked as two questions, and to the minute")

@@ -6,7 +6,7 @@ from interviewer.questionnaire.expressions.values import as_number
 from interviewer.questionnaire.importers import stand_ins
 from interviewer.questionnaire.importers.draft import Draft, Item, shorten
 from interviewer.questionnaire.importers.fhir.elements import Element, as_code
-from interviewer.questionnaire.importers.fhir.options import options_of
+from interviewer.questionnaire.importers.fhir.options import keep_systems, options_of
 
 _TYPES = {
     "boolean": "yes_no",
@@ -19,6 +19,10 @@ _TYPES = {
     "string": "text",
     "url": "text",
     "text": "open",
+}
+_USUAL = {
+    **{"yes_no": "boolean", "number": "decimal", "quantity": "decimal", "choice": "coding", "multi_choice": "coding"},
+    **{name: name for name in ("integer", "date", "time")},
 }
 _CHOICES = ("choice", "open-choice", "coding")
 _MOVING = re.compile(r"today\(\)(?: ?[+-] ?[0-9]+ (?:day|week|month|year)s?)?")
@@ -59,14 +63,26 @@ def give_type(item: Item, element: Element, several: bool, resources: list[Eleme
         _limits(item, element)
 
 
+def keep_type(item: Item, element: Element) -> None:
+    """Notes the type that a response must give the answer, where the question's own type does not tell it."""
+    kind, listed = element.text("type"), element.one("answerOption").value_type()
+    if kind in _CHOICES:
+        kind = listed or ("string" if kind == "open-choice" and not item.options else "coding")
+    kind = "string" if kind == "text" else kind
+    if kind and (item.shape == "computed" or kind != _USUAL.get(item.type, "string")):
+        item.source["type"] = kind
+    if kind == "coding" and (system := element.one("initial").one("valueCoding").text("system")):
+        item.source.setdefault("system", system)
+    if item.clock:
+        item.clock.source = {"time_of": item.name}
+
+
 def _choice(item: Item, element: Element, several: bool) -> None:
     item.type = "multi_choice" if several else "choice"
     item.list_name = element.text("answerValueSet").rpartition("/")[2].lstrip("#")
     if element.text("type") == "open-choice" or element.text("answerConstraint").startswith("optionsOr"):
         item.settings["other"] = True
-    systems = {option.value: option.columns["system"] for option in item.options}
-    if any(systems.values()):
-        item.source["system"] = systems if len(set(systems.values())) > 1 else systems[item.options[0].value]
+    keep_systems(item)
     for option in item.options:
         option.exclusive &= several
     for name, sign, usual in (("minOccurs", ">=", 1), ("maxOccurs", "<=", 0)):
@@ -85,6 +101,8 @@ def _unit(item: Item, element: Element) -> None:
         return
     code, shown = as_code(units[0].value()), units[0].one("valueCoding").text("display")
     item.source["unit"] = code
+    if (system := units[0].one("valueCoding").text("system")) not in ("", "http://unitsofmeasure.org"):
+        item.source["unit_system"] = system
     if len(units) > 1:
         item.warn(f"the source offers several units; the answer is stored in {shown or code}")
     if code in _UNITS and item.type == "number":

@@ -6,7 +6,7 @@ from interviewer.questionnaire.importers.draft import Item, Logic, Node, Text, U
 from interviewer.questionnaire.importers.fhir import scores
 from interviewer.questionnaire.importers.fhir.elements import Element, as_code
 from interviewer.questionnaire.importers.fhir.fhirpath import FhirPath, finished
-from interviewer.questionnaire.importers.fhir.options import coded
+from interviewer.questionnaire.importers.fhir.options import coded, keep_systems
 
 
 class Conditions:
@@ -65,6 +65,7 @@ class Conditions:
                     )
                 if item.list_name == "tested" and all(option.value != coded(coding).value for option in item.options):
                     item.options.append(coded(coding))
+                    keep_systems(item)
 
     def _test(self, test: Element, owner: Item) -> Node:
         item, sign, value = self._by_link.get(test.text("question")), test.text("operator"), test.value("answer")

@@ -47,6 +47,10 @@ class Element:
         parts = (inner.simple(name) for name in ("value", "code", "expression", "reference", "display"))
         return next((part for part in parts if part is not None), None) if inner else self.simple(key)
 
+    def value_type(self) -> str:
+        """`coding` for a `valueCoding`."""
+        return next((key.removeprefix("value").lower() for key in self._data if key.startswith("value")), "")
+
     @property
     def name(self) -> str:
         """Of an extension: the end of its address, without the prefix that tells guides apart."""

@@ -35,6 +35,8 @@ class Items:
         self._resources = resources
         self._conditions = Conditions(form)
         self._in_points: set[Item] = set()
+        self._questions: dict[Item, Element] = {}
+        self._last: dict[Item | None, str] = {}
         self._unread = {extension.name for extension in form.all("extension")}
         root = self.draft.root
         root.text = form.wording("title") or form.wording("name")
@@ -50,6 +52,8 @@ class Items:
             root.warn(f"these extensions are left out: {', '.join(unread)}")
         self._conditions.offer_tested_codes()
         scores.take_results_out(list(root.walk()), self._in_points)
+        for item, element in self._questions.items():
+            answers.keep_type(item, element)
 
     def _item(self, element: Element, group: Item, parent: Item | None, hidden: bool) -> None:
         if max(len(group.around()), self._conditions.depth(parent)) >= MAX_NESTING:
@@ -57,6 +61,9 @@ class Items:
         kind = element.text("type")
         item = Item(element.text("linkId") or "item", text=_text(element))
         item.source = _source(element)
+        if kind != "display":
+            item.home = parent.name if parent else "", self._last.get(parent, "")
+            self._last[parent] = item.name
         item.hidden = hidden or element.extension("hidden").flag("valueBoolean")
         item.conditions = self._conditions.add(item, element, parent)
         for extension in element.all("extension"):
@@ -94,9 +101,10 @@ class Items:
             wrapper = Item(f"{item.name}_list", "repeat", text=item.text) if repeats else Item(item.name, "section")
             wrapper.conditions, item.conditions = item.conditions, []
             wrapper.source = {"link_id": item.name} if repeats else {}
+            wrapper.home = item.home if repeats else None
             _rounds(wrapper, element)
             group = group.add(wrapper)
-        group.add(item)
+        self._questions[group.add(item)] = element
         item.required, item.hidden = element.flag("required"), hidden or locked
         if not item.text and not item.hidden and not formula:
             item.warn("it has no text, so its linkId is asked")

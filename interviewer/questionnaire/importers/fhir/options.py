@@ -1,7 +1,7 @@
 """The options of a choice: listed in the item, or in a value set that the file holds."""
 
 from interviewer.questionnaire.expressions.values import as_number
-from interviewer.questionnaire.importers.draft import Option
+from interviewer.questionnaire.importers.draft import Item, Option
 from interviewer.questionnaire.importers.fhir.elements import Element, as_code
 from interviewer.questionnaire.importers.languages import tag_of
 
@@ -32,6 +32,12 @@ def options_of(item: Element, resources: list[Element]) -> list[Option]:
         if systems.setdefault(option.value, system) != system:
             option.value = f"{system}|{option.value}"
     return [option for option in options if option.value]
+
+
+def keep_systems(item: Item) -> None:
+    systems = {option.value: option.columns["system"] for option in item.options}
+    if any(systems.values()):
+        item.source["system"] = systems if len(set(systems.values())) > 1 else systems[item.options[0].value]
 
 
 def coded(coding: Element, system: str = "", *around: Element) -> Option:

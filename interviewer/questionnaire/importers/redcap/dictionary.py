@@ -104,6 +104,7 @@ class Dictionary:
         formula = row.get("choices", "") if kind == "calc" else tags.get("CALCTEXT")
         formula = f"calcdate({tags['CALCDATE']})" if "CALCDATE" in tags else formula
         item.hidden = row is self._record_id or bool(_UNASKED & tags.keys())
+        item.identifying = kind != "descriptive" and row.get("identifier", "").lower() in _YES
         unasked = row is self._record_id or (item.hidden and "IF" not in tags)
         self.draft.questions += kind != "descriptive" and formula is None and not unasked
         if formula is not None:
@@ -129,8 +130,6 @@ class Dictionary:
             self._bounds(item, row)
         if row.get("ranking", "").lower() in _YES:
             item.warn("in the source each option of its matrix can be used once; that is not checked")
-        if row.get("identifier", "").lower() in _YES:
-            item.warn("it is marked as an identifier; exports here do not leave it out")
         for tag, value in tags.items():
             self._tag(item, tag, value)
 

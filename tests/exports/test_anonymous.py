@@ -1,0 +1,134 @@
+"""Marker words are planted wherever a name can land, and searched for in the export's bytes."""
+
+import json
+
+import pytest
+
+from interviewer import InterviewerError
+from interviewer.record import events as e
+from interviewer.record.views import Answer, Flag
+from interviewer.services.exporting import FORMATS, left_out
+from interviewer.services.records import Records
+from tests.exports.office import pick, q, unzipped
+
+NAME = q("name", "text", identifying=True)
+AGE = q("age", "integer")
+
+
+def everything(office, format, anonymous):
+    return b"".join(unzipped(office.export(format, anonymous)).values()).decode("utf-8", "replace")
+
+
+def hidden(office, questionnaire="form"):
+    with Records(office.database) as records:
+        return left_out(records.archive, questionnaire)
+
+
+@pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if format.anonymous])
+def test_no_marker_gets_out(office, format):
+    questions = [
+        q("known", "text", hidden=True, identifying=True),
+        NAME,
+        q("pain", "integer", ask="How bad is it, {{ name }}?", required=True),
+        {"repeat": "kin", "count": "1", "questions": [NAME, q("tie")]},
+        q("story"),
+        AGE,
+        q("last"),
+    ]
+    top = {"consent": "May we, {{ known }}?", "computed": {"copy": "name", "again": "copy"}}
+    replies = "yes", "Zzname", "skip", "skip", "Zzkin", "Sister", "A sore knee"
+    interview = office.hold(questions, *replies, given={"known": "Zzgiven"}, interview_id="Zzrecord", **top)
+    spoken = Answer(status="answered", value=41, quote="Zzquote here, 41", replies=[{"probe": "Zzprobe", "text": "41"}])
+    office.append(
+        interview,
+        e.Invited(label="Zzlabel"),
+        e.Stored(key="age", answer=spoken),
+        e.Proposed(key="last", value="Zzproposed", quote="Zzheard", method="model"),
+        e.Missed(key="last", text="Zzmissed", cause="unclear"),
+        e.Flagged(flag=Flag(id="other", level="info", text="Zzflag")),
+    )
+    office.correct(interview, "name", "Zzfixed", by="Zzstaff", reason="Zzreason")
+    office.append(interview, e.Summarised(text="Zzsummary"), e.Narrated(text="Zznarrative", model="m"))
+    whole = everything(office, "json", False)
+    for marker in [
+        "name",
+        "kin",
+        "given",
+        "record",
+        "quote",
+        "probe",
+        "proposed",
+        "heard",
+        "flag",
+        "fixed",
+        "summary",
+        "narrative",
+    ]:
+        assert f"Zz{marker}" in whole
+    found = everything(office, format, True)
+    assert "Zz" not in found
+    for kept in ("Sister", "required:pain", "May we,"):
+        assert kept in found
+
+
+def test_what_is_left_can_still_be_joined(office):
+    for tie in ("Sister", "Uncle"):
+        office.hold([NAME, AGE, {"repeat": "kin", "count": "1", "questions": [q("tie")]}], "Ada", "41", tie)
+    files = unzipped(office.export("csv", True))
+    main, kin = (
+        [line.split(b",")[0] for line in files[name].splitlines()[1:]] for name in ("interviews.csv", "kin.csv")
+    )
+    assert main == kin
+    assert len(set(main)) == 2
+    assert b"name" not in files["interviews.csv"]
+    assert b"Free text is not scrubbed" in files["codebook.csv"]
+    result = json.loads(office.export("json", True))[0]
+    assert {key: answer["value"] for key, answer in result["answers"].items()} == {"age": 41, "kin[1].tie": "Sister"}
+
+
+def test_a_computed_value_follows_what_it_reads_unless_the_author_clears_it(office):
+    questions = [q("born", "date", identifying=True), AGE]
+    computed = {"day": "born", "next": "day + 1", "young": {"value": "born > today() - 9000"}, "months": "age * 12"}
+    computed["code"] = {"value": "age", "identifying": True}
+    office.hold(questions, "1990-01-02", "36", computed=computed)
+    assert hidden(office) == ["born", "code", "day", "next", "young"]
+    computed["young"]["identifying"] = False
+    office.hold(questions, "2020-01-02", "6", computed=computed)
+    assert pick(office.rows(anonymous=True), "young", "months") == [("false", "432"), ("true", "72")]
+
+
+def test_a_mark_covers_other_versions_even_where_the_id_has_moved(office):
+    office.hold(["Your name?", q("town", "text")], "Zzfirst", "Zztown")
+    office.hold(
+        [AGE, {"ask": "Your name?", "identifying": True}, q("town", "text", identifying=True)], "41", "Zzsecond"
+    )
+    office.hold([q("town", "text")], "Zzlater")
+    assert "Zz" not in everything(office, "json", True)
+
+
+def test_a_mark_that_is_only_in_the_file_counts(office, tmp_path):
+    file = tmp_path / "any-name.yaml"
+    file.write_text("id: form\nquestions: [{id: name, ask: 'Who?', type: text}]", encoding="utf-8")
+    office.desk.start(file, answers={"name": "Zzname"})
+    assert "Zzname" in everything(office, "json", True)
+    file.write_text("id: form\nquestions: [{id: name, ask: 'Who?', type: text, identifying: true}]", encoding="utf-8")
+    assert "Zzname" not in everything(office, "json", True)
+    file.write_text("id: form\nquestions: [", encoding="utf-8")
+    with pytest.raises(InterviewerError, match="does not load"):
+        office.export("json", True)
+
+
+@pytest.mark.parametrize(
+    ("shipped", "marked"),
+    [
+        ("legal-aid-intake", ["email", "hearing", "name", "other_party", "phone", "safe_contact"]),
+        ("user-research", ["email"]),
+    ],
+)
+def test_the_shipped_questionnaires_are_marked(office, shipped, marked):
+    assert hidden(office, shipped) == marked
+
+
+def test_transcripts_cannot_be_anonymous(office):
+    with pytest.raises(InterviewerError, match="leaves out the transcripts"):
+        office.export("transcripts", True)
