@@ -4,16 +4,16 @@ import logging
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from interviewer.agents.tools.base import Observation, Situation, Source, Strict, Tool, Workshop
+from interviewer.agents.tools.columns import Names
 from interviewer.agents.tools.indexing.coverage import shortened
 from interviewer.agents.tools.indexing.focus import questions
 from interviewer.agents.tools.indexing.index import Hit, Index
 from interviewer.agents.tools.indexing.reading import SUFFIXES, Passage, read_passages
-from interviewer.agents.tools.watched import Watched, read_file
+from interviewer.agents.tools.watched import Watched, cited, read_file
 from interviewer.base.errors import InterviewerError
 
 _PATIENCE = 25.0
@@ -28,9 +28,7 @@ class Knowledge(Tool):
     description = "Searches the reference files for the answer to a question."
 
     class Settings(Strict):
-        files: Annotated[list[str], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)] = (
-            Field(min_length=1)
-        )
+        files: Names = Field(min_length=1)
         results: int = Field(3, ge=1, le=10)
 
     class Arguments(Strict):
@@ -72,9 +70,9 @@ class Knowledge(Tool):
                 for inner in sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file()):
                     if inner.suffix.lower() in SUFFIXES and not any(part[0] in ".~" for part in inner.parts):
                         # A link in the folder may lead out of it.
-                        found.setdefault(self.workshop.file(str(Path(name, inner))), _cited(name, inner))
+                        found.setdefault(self.workshop.file(str(Path(name, inner))), cited(name, inner))
             elif path.suffix.lower() in SUFFIXES:
-                found.setdefault(path, _cited(name))
+                found.setdefault(path, cited(name))
             else:
                 raise InterviewerError(f"{name} cannot be searched; the files must be {', '.join(SUFFIXES)}")
         names = list(found.values())
@@ -96,13 +94,6 @@ class Knowledge(Tool):
         if not passages:
             raise InterviewerError(f"there is no text to search in {', '.join(self.settings.files)}")
         return passages
-
-
-def _cited(name: str, inner: Path = Path()) -> str:
-    """Respondents see it, so it tells nothing of the folders above the configuration's own."""
-    path = Path(name)
-    outside = path.is_absolute() or ".." in path.parts or name.startswith("~")
-    return ((Path(path.name) if outside else path) / inner).as_posix()
 
 
 def _line(hit: Hit, length: int) -> str:

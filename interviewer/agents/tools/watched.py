@@ -41,3 +41,10 @@ class Watched(Generic[T]):
             if self._held is None or self._held[0] != stamp:
                 self._held = stamp, self._read(files)
             return self._held[1]
+
+
+def cited(name: str, inner: Path = Path()) -> str:
+    """Respondents see it, so it tells nothing of the folders above the configuration's own."""
+    path = Path(name)
+    outside = path.is_absolute() or ".." in path.parts or name.startswith("~")
+    return ((Path(path.name) if outside else path) / inner).as_posix()

@@ -68,6 +68,9 @@ class Analyser:
         with self._stemming:
             return str(self._stemmer.stemWord(word))
 
+    def is_small(self, word: str) -> bool:
+        return word in self._stop
+
     def terms(self, text: str) -> list[Term]:
         # The letter of "hepatitis A" is no article.
         folded = fold(re.sub(r"(?<=[a-z] )A\b(?!')|(?<=[a-z] )a(?= *(?:[?.!]|$))", "α", text))
