@@ -1,6 +1,5 @@
 """Controls that several staff pages share."""
 
-from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
@@ -8,14 +7,14 @@ import streamlit as st
 from interviewer.web.staff.guard import Member
 
 
-def questionnaire(member: Member, among: Mapping[str, str] | None = None) -> str:
+def questionnaire(member: Member) -> str:
     """The id of the one that is picked. The choice carries over from page to page."""
-    titles = member.titles() if among is None else among
+    titles = member.titles()
     return st.selectbox(
         "Questionnaire",
         list(titles),
         format_func=titles.__getitem__,
-        key="questionnaire" if among is None else "served-questionnaire",
+        key="questionnaire",
         persist_state="session",
         width=380,
     )
@@ -52,3 +51,11 @@ class Pager:
 
     def _move(self, offset: int) -> None:
         st.session_state[self._key] = (st.session_state[self._key][0], offset)
+
+
+def confirmed(label: str) -> bool:
+    """The buttons of a dialog that asks before something is destroyed."""
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if st.button("Cancel"):
+            st.rerun()
+        return st.button(label, key="destroy")

@@ -59,6 +59,13 @@ def offer(key: str, file: File) -> str:
     return f"{door.STAFF}/download/{held.ticket}"
 
 
+def withdraw(prefix: str) -> None:
+    """End this tab's offers whose keys begin so."""
+    offers = st.session_state.get("offers", {})
+    for key in [key for key in offers if key.startswith(prefix)]:
+        _offers.pop(offers.pop(key).ticket, None)
+
+
 def routes(base: str) -> list[Route]:
     return [Route(door.path(base, "download", "{ticket}"), _download)]
 

@@ -10,9 +10,11 @@ import jinja2
 import streamlit as st
 from markupsafe import Markup
 
+from interviewer.web.staff import terms
+
 
 def render(template: str, /, **values: object) -> str:
-    return TEMPLATES.get_template(f"{template}.html").render(values)
+    return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
 def write(template: str, /, **values: object) -> None:
@@ -44,7 +46,8 @@ def empty(title: str, text: str = "") -> None:
 
 def file_link(text: str, address: str) -> None:
     """`address` comes from `downloads.offer`."""
-    st.html(Markup('<a class="button primary" href="{}" target="_blank" rel="noopener">{}</a>').format(address, text))
+    anchor = Markup('<a class="button primary" href="{}" target="_blank" rel="noopener">{}</a>')
+    st.html(anchor.format(address, text), width="content")
 
 
 def link(**query: str) -> str:
@@ -74,18 +77,24 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def share(part: int, whole: int) -> str:
+    """Rounding never turns some into none, or most into all."""
+    percent = round(100 * part / whole)
+    return "<1%" if part and not percent else ">99%" if part < whole and percent == 100 else f"{percent}%"
+
+
 @cache
 def asset(name: str) -> Markup:
-    return Markup((files(__package__) / name).read_text(encoding="utf-8"))
+    return Markup((files("interviewer.web.staff") / name).read_text(encoding="utf-8"))
 
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("interviewer.web.staff"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(link=link, asset=asset)
-TEMPLATES.filters.update(moment=moment, recent=recent, counted=count)
+_TEMPLATES.globals.update(link=link, asset=asset, share=share, terms=terms)
+_TEMPLATES.filters.update(moment=moment, recent=recent, counted=count)

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 
-from interviewer.web.staff import queue
+from interviewer.web.staff import audit, charts, exports, invitations, queue
 from interviewer.web.staff.guard import Member
 
 PAGES: dict[str, tuple[str, Callable[[Member], None]]] = {
     "queue": ("Queue", queue.show),
+    "charts": ("Charts", charts.show),
+    "invitations": ("Invitations", invitations.show),
+    "exports": ("Exports", exports.show),
+    "audit": ("Audit log", audit.show),
 }
 """By the name in `/staff?page=NAME`: the title, and what draws the page."""

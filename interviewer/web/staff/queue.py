@@ -64,7 +64,7 @@ def _list(wanted: Filter, search: str, titles: dict[str, str]) -> None:
     if pager.fit(total):
         rows, total = casework.rows(wanted, search, pager.size, pager.offset)
     if rows:
-        markup.write("queue", rows=rows, total=total, titles=titles, terms=terms)
+        markup.write("queue", rows=rows, total=total, titles=titles)
     elif search or wanted != Filter():
         markup.empty("No interview matches", "Try fewer words, or clear a filter.")
     else:

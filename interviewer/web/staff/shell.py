@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from interviewer.storage import queue
-from interviewer.web.staff import door, guard, markup
+from interviewer.web.staff import door, guard, interview, markup
 from interviewer.web.staff.pages import PAGES
 
 WATCH_SECONDS = 10
@@ -33,7 +33,10 @@ def _page(member: guard.Member) -> None:
         if told := st.session_state.pop("told", None):
             markup.notice(*told)
     with st.container(key=f"page-{'interview' if interview_id else name}"):
-        PAGES[name][1](member)
+        if interview_id:
+            interview.show(member, interview_id)
+        else:
+            PAGES[name][1](member)
 
 
 @guard.fragment(every=WATCH_SECONDS)

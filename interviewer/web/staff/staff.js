@@ -19,4 +19,11 @@ if (!window.staffLinks) {
     }
     dispatchEvent(new PopStateEvent("popstate"));
   });
+  // What has just happened is told at the top, wherever the page was scrolled to.
+  let shown;
+  new MutationObserver(() => {
+    const told = document.querySelector(".st-key-told .notice, .st-key-making .notice.done");
+    if (told && told !== shown) document.querySelector(".stMain")?.scrollTo(0, 0);
+    shown = told;
+  }).observe(document.body, { childList: true, subtree: true });
 }

@@ -1,0 +1,64 @@
+"""One interview on one page."""
+
+import streamlit as st
+
+from interviewer.base.errors import UnknownInterview
+from interviewer.interview.digest import digest_of
+from interviewer.web.staff import controls, correcting, guard, markup
+from interviewer.web.staff.reading import Reading
+
+WATCH_SECONDS = 5
+
+
+def show(member: guard.Member, interview_id: str) -> None:
+    try:
+        case = member.casework.view(interview_id, logged=True)
+    except UnknownInterview:
+        markup.write("back")
+        markup.empty("There is no such interview", "It may have been erased.")
+        return
+    head, reading = case.head, Reading(case.session)
+    member.saw("view", head.id)
+    who = digest_of(case.session).who
+    with st.container(key="actions", horizontal=True, vertical_alignment="center"):
+        markup.write("back")
+        label, kind = ("Mark as not reviewed", "secondary") if head.reviewed else ("Mark as reviewed", "primary")
+        st.button(label, "review", type=kind, on_click=_review, args=(head.id, head.sequence, not head.reviewed))
+        st.html('<button class="button" data-print>Print</button>', width="content")
+        erasing = st.button("Erase…")
+    with st.container(key="moved"):
+        _watch(head.id, head.sequence)
+    markup.write("interview", reading=reading, result=reading.result, state=reading.state, who=who)
+    if key := st.query_params.pop("correct", None):
+        correcting.show(head.id, head.sequence, key)
+    elif erasing:
+        _erase(head.id, who)
+
+
+@guard.fragment(every=WATCH_SECONDS)
+def _watch(interview_id: str, sequence: int) -> None:
+    """It does not redraw the page itself: that would close a dialog, or let a review cover what nobody has read."""
+    try:
+        moved = guard.member().desk.engine.store.head(interview_id).sequence != sequence
+    except UnknownInterview:
+        st.rerun()
+    if moved:
+        markup.write("moved", interview_id=interview_id)
+
+
+@guard.callback
+def _review(interview_id: str, sequence: int, done: bool) -> None:
+    guard.member().casework.review(interview_id, sequence, done)
+
+
+@guard.dialog("Erase this interview?")
+def _erase(interview_id: str, who: str) -> None:
+    markup.write("erase", interview_id=interview_id, who=who)
+    if controls.confirmed("Erase for good"):
+        with st.spinner("Erasing…"):
+            guard.member().casework.erase(interview_id)
+        # A search for the person would keep their name on the screen.
+        st.session_state["queue-search"] = ""
+        markup.tell(f"Interview {interview_id} has been erased.")
+        st.query_params.clear()
+        st.rerun()

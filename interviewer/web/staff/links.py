@@ -1,0 +1,118 @@
+"""Links that have just been made. Only their hashes are stored, so this tab holds them until staff are done."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from functools import cache
+from typing import BinaryIO
+
+import streamlit as st
+from babel.dates import format_date
+
+from interviewer.base.text import primary, translate
+from interviewer.questionnaire.schema import Questionnaire
+from interviewer.services import exporting
+from interviewer.services.invitations import Invitations, Issued, qr_code
+from interviewer.storage.invitations import Invitation
+from interviewer.web.address import invitation_url
+from interviewer.web.staff import controls, downloads, guard, markup
+
+PAGE_SIZE = 12
+
+
+@dataclass(frozen=True)
+class _Batch:
+    member: guard.Member
+    questionnaire: Questionnaire
+    issued: Sequence[Issued]
+    zone: tzinfo | None
+
+    def url(self, one: Issued) -> str:
+        return invitation_url(self.member.desk.public_url, one.token)
+
+    def card(self, one: Issued) -> dict[str, str]:
+        """In the person's own language."""
+        invitee = one.invitation.invitee
+        language = invitee.language or self.questionnaire.language
+        spoken = primary(language) if primary(language) in _words() else "en"
+        day = format_date(one.invitation.expires_at.astimezone(self.zone).date(), "long", spoken)
+        return {
+            "label": invitee.label,
+            "title": translate(self.questionnaire.titles, language),
+            "url": self.url(one),
+            "image": qr_code(self.url(one)).png_data_uri(scale=6),
+            "how": _words()[spoken]["how"],
+            "until": _words()[spoken]["until"].format(day=day),
+        }
+
+    def write_sheet(self, file: BinaryIO) -> None:
+        cards = map(self.card, self._handed_out("sheet"))
+        file.write(markup.render("sheet", cards=cards).encode("utf-8", "replace"))
+
+    def write_csv(self, file: BinaryIO) -> None:
+        rows = [
+            (made.invitee.label, self.url(one), made.expires_at.isoformat(timespec="seconds"), made.interview_id)
+            for one in self._handed_out("csv")
+            for made in [one.invitation]
+        ]
+        exporting.write_table(("label", "link", "expires_at", "interview_id"), rows, "csv", file)
+
+    def _handed_out(self, form: str) -> list[Issued]:
+        self.member.casework.note("download-links", self.questionnaire.id, form)
+        made = Invitations(self.member.desk.engine.store).of(self.questionnaire.id)
+        return _standing(self.issued, {one.interview_id: one for one in made})
+
+
+def hold(issued: Sequence[Issued]) -> None:
+    _held().update({one.invitation.interview_id: one for one in issued})
+
+
+def show(member: guard.Member, questionnaire: Questionnaire, made: Mapping[str, Invitation]) -> bool:
+    """Whether there are any."""
+    mine = [one for one in _held().values() if one.invitation.questionnaire == questionnaire.id]
+    issued = _standing(mine, made)
+    _forget([one for one in mine if not _standing([one], made)])
+    if not issued:
+        return False
+    batch, name = _Batch(member, questionnaire, issued, markup.zone()), questionnaire.id
+    sheet = downloads.File(f"{name}-links.html", "text/html", batch.write_sheet, inline=True)
+    table = downloads.File(f"{name}-links.csv", "text/csv", batch.write_csv)
+    markup.notice(
+        f"{markup.count(len(issued), 'link is', 'links are')} ready. Print, copy or download now: a link is shown only "
+        "once, and is gone when you press Done or reload. A lost link can be renewed.",
+        "done",
+    )
+    with st.container(key="actions", horizontal=True):
+        markup.file_link("Printable sheet", downloads.offer(f"links/{name}/sheet", sheet))
+        markup.file_link("Download links as CSV", downloads.offer(f"links/{name}/csv", table))
+        if st.button("Done"):
+            _forget(issued)
+            st.rerun()
+    pager = controls.Pager("links", PAGE_SIZE, (name, len(issued)))
+    markup.write("cards", cards=map(batch.card, issued[pager.offset :][: pager.size]))
+    pager.show(len(issued))
+    return True
+
+
+def _held() -> dict[str, Issued]:
+    held: dict[str, Issued] = st.session_state.setdefault("issued", {})
+    return held
+
+
+def _forget(issued: Sequence[Issued]) -> None:
+    for one in issued:
+        del _held()[one.invitation.interview_id]
+    if issued:
+        downloads.withdraw("links/")
+
+
+def _standing(issued: Sequence[Issued], made: Mapping[str, Invitation]) -> list[Issued]:
+    """Without those that have been revoked, renewed or erased since."""
+    now = ((one, made.get(one.invitation.interview_id)) for one in issued)
+    return [one for one, stored in now if stored and stored.expires_at == one.invitation.expires_at]
+
+
+@cache
+def _words() -> dict[str, dict[str, str]]:
+    return tomllib.loads(str(markup.asset("cards.toml")))
