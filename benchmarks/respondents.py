@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from interviewer import Interviewer, Turn
+from interviewer import Interviewer, Questionnaire, Turn
 
 TODAY = "2026-03-10"
 AS_TYPED = object()
@@ -76,10 +76,12 @@ class Exchange:
     seconds: float
 
 
-def converse(desk: Interviewer, name: str, pause: float = 0) -> Iterator[Exchange]:
+def converse(
+    desk: Interviewer, name: str, pause: float = 0, questionnaire: Questionnaire | None = None
+) -> Iterator[Exchange]:
     """The whole interview. The respondent checks each proposal, and answers a retry as plainly as they can."""
     script = RESPONDENTS[name]
-    turn = desk.start(name, today=TODAY)
+    turn = desk.start(questionnaire or name, today=TODAY)
     while not turn.done:
         if turn.number > 4 * len(script):
             raise RuntimeError(f"The interview does not end: {turn.message}")

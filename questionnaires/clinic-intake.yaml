@@ -13,6 +13,11 @@ intro:
     Nadie lee esto mientras escribe, así que en una emergencia llame ahora al número de emergencias.
 consent: {include: consent}
 
+tools:
+  faq: {type: knowledge, files: [clinic-faq.md]}     # put your own clinic's answers there
+helper:
+  tools: [faq]
+
 questions:
   - id: reason
     ask: {en: "What brings you in today?", es: "¿Cuál es el motivo de su consulta?"}
@@ -24,6 +29,7 @@ questions:
     label: {en: Name, es: Nombre}
     type: text
     required: true
+    identifying: true
 
   - id: born
     ask: {en: "What is your date of birth?", es: "¿Cuál es su fecha de nacimiento?"}
@@ -32,6 +38,7 @@ questions:
     min: 1900-01-01
     max: today
     required: true
+    identifying: true
 
   - id: unwell
     ask:
@@ -153,7 +160,7 @@ questions:
     accept: any
 
 computed:
-  age: {value: age(born), label: {en: Age, es: Edad}, show: true}
+  age: {value: age(born), label: {en: Age, es: Edad}, show: true, identifying: false}
   bmi:
     value: round(weight / (height / 100) ** 2, 1)
     label: {en: Body mass index, es: Índice de masa corporal}

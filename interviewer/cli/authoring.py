@@ -62,9 +62,11 @@ def _check_all(given: str) -> list[dict[str, Any]]:
 def _check(file: Path, name: str) -> dict[str, Any]:
     from interviewer.questionnaire import lint
     from interviewer.questionnaire.loader import load_questionnaire
+    from interviewer.services.staffing import Staffing
 
     try:
         questionnaire = load_questionnaire(file)
+        Staffing(None).hire(questionnaire)
     except QuestionnaireError as error:
         # The loader names files from the questionnaire's own folder, which is ambiguous among several.
         folder = name.removesuffix(file.name) if name.endswith(file.name) else ""

@@ -64,7 +64,7 @@ class Conversation:
         self._say()
         if turn.question_id and turn.kind == "ask":
             self._say((self._words["progress"].format(**turn.progress.model_dump()), "dim"))
-        *before, question = self._alert(turn).rsplit("\n\n", 1)
+        *before, question = self._preface(turn).rsplit("\n\n", 1)
         self._say(*(f"{text}\n\n" for text in before), (question, "bold"))
         if not turn.options or self._quiet:
             return
@@ -77,15 +77,19 @@ class Conversation:
         if turn.multiple:
             terminal.block((self._words["tick"], "dim"), stderr=self._stderr)
 
-    def _alert(self, turn: Turn) -> str:
-        """Show the turn's alerts, and give the rest of its message."""
+    def _preface(self, turn: Turn) -> str:
+        """Show the turn's alerts and its aside, and give the rest of its message."""
         for alert in turn.alerts:
             self._say((alert, "bold red"), "\n")
-        return turn.message.removeprefix("\n\n".join(turn.alerts)).lstrip("\n")
+        if turn.aside and not self._quiet:
+            self._say((self._words["assistant"], "dim"))
+            terminal.block((turn.aside, "magenta"), stderr=self._stderr)
+        rest = turn.message.removeprefix("\n\n".join(turn.alerts)).lstrip("\n")
+        return rest.removeprefix(turn.aside or "").lstrip("\n")
 
     def _end(self, turn: Turn) -> None:
         self._say()
-        self._say((self._alert(turn), "bold"))
+        self._say((self._preface(turn), "bold"))
         if self._quiet or not (summary := self._engine.respondent_summary(self._id)):
             return
         self._section("summary", summary)

@@ -27,6 +27,7 @@ def run(
     database: options.Database = None,
     model: options.Model = None,
     confidence: options.Confidence = None,
+    allow_web: options.AllowWeb = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Hold an interview in the terminal."""
@@ -46,7 +47,7 @@ def run(
         origin = load_questionnaire(str(questionnaire))
     else:
         origin = _resumed(location, resume, questionnaire, language, today)
-    with _engine(location, name, threshold) as engine:
+    with _engine(location, name, threshold, allow_web) as engine:
         if isinstance(origin, str):
             interview_id = origin
         else:
@@ -85,11 +86,11 @@ def _resumed(location: str, start: str, questionnaire: str | None, language: str
 
 
 @contextmanager
-def _engine(location: str, model: str, confidence: float) -> Iterator["Engine"]:
+def _engine(location: str, model: str, confidence: float, allow_web: bool) -> Iterator["Engine"]:
     with options.connected(model) as door:
         from interviewer.services.engine import Engine
 
-        engine = Engine(location, door, confidence)
+        engine = Engine(location, door, confidence, allow_web=allow_web)
         try:
             yield engine
         finally:

@@ -98,6 +98,10 @@ def completed(kind: AnswerType, context: Context, key: str, fragment: str, more:
 def retry(outcome: Outcome, step: Step, focus: e.Focus, why: str, fragment: str | None = None) -> None:
     """Use up an attempt. After the last one the words are kept, and the interview goes on."""
     session = outcome.session
+    if outcome.enquiry:
+        outcome.tell(None if outcome.enquiry.whole else why)
+        outcome.focus = focus
+        return
     outcome.miss(step.key, "unclear")
     used = session.state.attempts[step.key]
     if used >= step.question.attempts:

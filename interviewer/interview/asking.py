@@ -31,7 +31,9 @@ def next_focus(session: Session, wanted: e.Focus | None) -> e.Focus:
         return e.Focus(kind="confirm", key=corrected)
     if wanted and wanted.kind != "confirm":
         return wanted
-    step = flow.next_step(session)
+    # A question that a model chose may lie ahead of the script, and its follow-ups come first.
+    ahead = (plan.by_key[key] for key in reversed(state.heard) if state.answers[key].status == "partial")
+    step = (next(ahead, None) if state.led else None) or flow.next_step(session)
     if step is None or isinstance(step.item, Ending):
         return _REVIEW
     if (partial := state.answers.get(step.key)) and isinstance(kind := step.question.answer, Open):
@@ -67,15 +69,21 @@ def ask(session: Session, focus: e.Focus, *, rules_only: bool) -> Turn:
     state = session.state
     step = session.plan.by_key[focus.key] if focus.key else None
     text, options = _question(session, step, focus) if step else _frame(session, focus)
+    kind, aside = focus.kind, state.untold.answer if state.untold else None
+    if state.untold and state.untold.paused:
+        kind, aside, text, options = (kind, None, text, options) if kind == "done" else ("follow_up", aside, "", [])
+    elif focus.probe and any(event.probe == focus.probe for event in state.led[-1:]):
+        aside, text = "\n\n".join(filter(None, (aside, text))), ""
     intro = session.render(session.questionnaire.intro) if state.asked is None else ""
     refused = state.ended is not None and state.ended.reason == e.CONSENT_REFUSED
     turn = Turn(
         interview_id=state.started.interview_id,
         number=state.number + 1,
-        kind=focus.kind,
+        kind=kind,
         question_id=focus.key,
-        message="\n\n".join(filter(None, (*session.alerts, intro, *session.notices, text))),
+        message="\n\n".join(filter(None, (*session.alerts, aside, intro, *session.notices, text))),
         alerts=list(session.alerts),
+        aside=aside,
         options=options,
         multiple=bool(step and options and focus.kind != "confirm" and isinstance(step.question.answer, MultiChoice)),
         progress=Progress(

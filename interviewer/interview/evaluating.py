@@ -1,10 +1,13 @@
 """Evaluates a reply according to the kind of turn that it answers."""
 
+from itertools import takewhile
+
 from interviewer.answers.open import Open
 from interviewer.answers.yes_no import YesNo
-from interviewer.interview import answering, confirming, flow, reviewing, rounds, topics
+from interviewer.interview import answering, confirming, flow, reviewing, rounds, side_questions, topics
 from interviewer.interview.outcome import Outcome
 from interviewer.interview.plan import Step
+from interviewer.interview.session import Session
 from interviewer.record import events as e
 from interviewer.record.views import Answer, Flag
 from interviewer.understanding import watching
@@ -22,7 +25,13 @@ def evaluate(outcome: Outcome, focus: e.Focus) -> None:
     move = move_in(reply, asked)
     if move and step and asked and is_option(reply, asked, session.context(step)):
         move = None
-    if not reply.text.strip():
+    if (waiting := session.state.waiting) and move != "stop":
+        _to_the_helper(outcome, waiting, focus, dismissed=bool(move))
+        return
+    outcome.enquiry = None if move else side_questions.find(outcome, step)
+    if side_questions.is_all_of_it(outcome, step, focus):
+        outcome.focus = outcome.focus or focus
+    elif not reply.text.strip():
         outcome.say("empty")
         outcome.focus = focus.model_copy(update={"kind": "retry"}) if focus.kind == "ask" else focus
     elif focus.kind == "consent":
@@ -41,6 +50,16 @@ def evaluate(outcome: Outcome, focus: e.Focus) -> None:
     else:
         answering.answer(outcome, step, focus, reply)
     _watch(outcome, step)
+    side_questions.answer(outcome, step)
+
+
+def _to_the_helper(outcome: Outcome, waiting: e.Helped, focus: e.Focus, *, dismissed: bool) -> None:
+    """The helper asked something, so the reply answers no question of the script's."""
+    outcome.focus = focus
+    outcome.unread = not dismissed
+    _watch(outcome, None)
+    if outcome.helper and outcome.reply.tokens and not (dismissed or says(outcome.reply, "keep")):
+        side_questions.go_on(outcome, waiting)
 
 
 def unreadable(outcome: Outcome, focus: e.Focus) -> None:
@@ -61,7 +80,7 @@ def _consent(outcome: Outcome, move: Move | None) -> None:
     if agreed and not (rest.content() or rest.negated(rest.tokens) or rest.has("hedge") or "?" in rest.text):
         outcome.accepted.append(e.Consented(wording=session.render(session.questionnaire.consent)))
         return
-    if move in ("help", "repeat", "back"):
+    if move in ("help", "repeat", "back") or (outcome.enquiry and agreed is not False):
         outcome.say("consent_help")
         return
     outcome.miss(None, "unclear")
@@ -94,12 +113,20 @@ def _back(outcome: Outcome, step: Step | None, focus: e.Focus) -> None:
         session.emit(e.Withdrawn(key=step.key))
         outcome.focus = e.Focus(kind="ask", key=step.key, revisit="change" if step.key in state.answers else None)
         return
-    for earlier in reversed(session.plan.steps[: step.index if step else None]):
+    for earlier in reversed(_before(session, step)):
         if earlier.takes_answer and earlier.key in state.heard and not earlier.question.hidden:
             outcome.revisit(earlier)
             return
     outcome.say("nothing_before")
     outcome.focus = focus
+
+
+def _before(session: Session, step: Step | None) -> list[Step]:
+    """In the order of asking, which is the script's unless a model led."""
+    if not session.state.led:
+        return session.plan.steps[: step.index if step else None]
+    keys = takewhile(lambda key: step is None or key != step.key, session.state.order)
+    return [session.plan.by_key[key] for key in keys if key in session.plan.by_key]
 
 
 def _pass(outcome: Outcome, step: Step, focus: e.Focus, move: Move) -> None:

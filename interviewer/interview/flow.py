@@ -83,6 +83,21 @@ def gate(session: Session, step: Step) -> Gate:
     return "open"
 
 
+def is_ready(session: Session, step: Step) -> bool:
+    """Whether a question could be asked out of turn: it applies, and nothing in it rests on an answer still to come."""
+    question, own = step.question, Facts(session.state)
+    wordings = (question.ask, question.help)
+    expressions = [part for wording in wordings if wording for part in wording.expressions]
+    reads = [(part, step.rounds) for part in (*expressions, *question.option_conditions.values())]
+    if any("waiting" in _trace(session, part, rounds)[1] for part, rounds in (*step.guards, *reads)):
+        return False
+    # A check is passed where it reads nothing, so it would let anything through.
+    for check in question.checks:
+        check.that.evaluate(own, step.rounds)
+    checked = own.read <= {step.key, *session.state.answers, *session.state.computed}
+    return checked and gate(session, step) == "open" and _has_options(session, step)
+
+
 def raise_flag(session: Session, step: Step, lasting: bool) -> None:
     item = step.item
     assert isinstance(item, schema.Flag)

@@ -85,7 +85,7 @@ def _is_overtaken(session: Session, key: str) -> bool:
     assert session.state.asked is not None
     waiting = session.state.asked.focus.key
     gone = waiting not in session.plan.by_key or waiting in session.state.skipped
-    return gone or waiting == key or bool(session.alerts or session.notices)
+    return gone or waiting == key or bool(session.state.waiting) or bool(session.alerts or session.notices)
 
 
 def _ask(session: Session, focus: e.Focus) -> None:

@@ -9,7 +9,8 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.types import interrupt
 
 from interviewer.base.errors import InterviewerError
-from interviewer.interview import asking, evaluating, flow
+from interviewer.interview import asking, evaluating, flow, leading
+from interviewer.interview.assistants import Staffing, nobody
 from interviewer.interview.outcome import Evaluate, Outcome
 from interviewer.interview.session import Session
 from interviewer.interview.summary import summarise
@@ -51,6 +52,7 @@ class Nodes:
     model: Model | None
     confidence: float
     evaluate: Evaluate | None = None
+    staffing: Staffing = nobody
     narrate: Callable[[Session], e.Narrated | None] | None = None
     """Writes the narrative within the last node, for a graph whose runner cannot add it afterwards."""
 
@@ -58,7 +60,10 @@ class Nodes:
         session = self._open(state, config)
         first = session.state.asked is None
         wanted = e.Focus.model_validate(state["focus"]) if state.get("focus") and not first else None
-        return self._ask(state, session, asking.next_focus(session, wanted))
+        focus = asking.next_focus(session, wanted)
+        if wanted is None and (leader := self.staffing(session.questionnaire).leader):
+            focus = leading.led(session, focus, leader)
+        return self._ask(state, session, focus)
 
     def interrupt_handler(self, state: GraphState) -> Json:
         return {"reply": interrupt(state["turn"])}
@@ -74,7 +79,8 @@ class Nodes:
             return {"accepted": [], "focus": asked.focus.model_dump(mode="json"), "notices": [str(error)]}
         if session.state.pending is None:
             session.emit(replied(session, text))
-        outcome = Outcome(session, Utterance(text, session.words), Judge(self.model, self.confidence), self.evaluate)
+        judge, helper = Judge(self.model, self.confidence), self.staffing(session.questionnaire).helper
+        outcome = Outcome(session, Utterance(text, session.words), judge, self.evaluate, helper)
         if isinstance(reply, dict) and reply.get("unreadable"):
             evaluating.unreadable(outcome, asked.focus)
         else:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from interviewer.answers.base import Context
+from interviewer.interview.assistants import Asker, Helper
 from interviewer.interview.plan import Step
 from interviewer.interview.session import Session
 from interviewer.record import events as e
 from interviewer.record.views import Answer, Method
+from interviewer.understanding.enquiry import Enquiry
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.reading import Finding
 from interviewer.understanding.utterance import Utterance
@@ -23,12 +25,26 @@ class Outcome:
     reply: Utterance
     judge: Judge
     evaluate: Evaluate | None = None
+    helper: Helper | None = None
+    enquiry: Enquiry | None = None
+    """A question in the reply that the helper is to answer. Such a reply uses up no attempt."""
     accepted: list[e.Event] = field(default_factory=list)
     """What `store_answer` is to record. With nothing here, the reply was bad."""
     focus: e.Focus | None = None
     """The next turn, where it is not simply the next question."""
     unread: bool = True
     """The reply has words that no value or move explains."""
+
+    def __post_init__(self) -> None:
+        self.mark = len(self.session.new)
+        """Where this reply's events begin among the session's new ones."""
+        self._helped: e.Helped | None = None
+
+    def helped(self, asker: Asker) -> e.Helped:
+        """The helper is asked once."""
+        assert self.helper and self.enquiry
+        self._helped = self._helped or self.helper.answer(self.enquiry.text, asker)
+        return self._helped
 
     @property
     def context(self) -> Context:

@@ -13,6 +13,7 @@ from langgraph.graph import StateGraph
 from langgraph.types import Command
 from langsmith import tracing_context
 
+from interviewer.interview.assistants import Staffing, nobody
 from interviewer.interview.graph import wire
 from interviewer.interview.nodes import GraphState, Json, Nodes
 from interviewer.interview.outcome import Evaluate
@@ -37,8 +38,10 @@ class Thread:
 
 
 class Threads:
-    def __init__(self, model: Model | None, confidence: float, evaluate: Evaluate | None) -> None:
-        self.graph = wire(StateGraph(GraphState), Nodes(self, model, confidence, evaluate)).compile()
+    def __init__(
+        self, model: Model | None, confidence: float, evaluate: Evaluate | None, staffing: Staffing = nobody
+    ) -> None:
+        self.graph = wire(StateGraph(GraphState), Nodes(self, model, confidence, evaluate, staffing)).compile()
         self._idle: OrderedDict[str, Thread] = OrderedDict()
         self._running: dict[str, Session] = {}
         self._lock = threading.Lock()

@@ -172,6 +172,27 @@ class Narrated(_Frozen):
     model: str
 
 
+class Helped(_Frozen):
+    """The helper's reply to a side question. The next turn shows it."""
+
+    kind: Literal["helped"] = "helped"
+    question: str
+    answer: str
+    sources: list[str] = []
+    known: bool = True
+    paused: dict[str, Any] | None = None
+    """The helper has asked something, and goes on from this."""
+
+
+class Led(_Frozen):
+    """What the model chose in an agent-led interview. Where it `stalled`, the script chose."""
+
+    kind: Literal["led"] = "led"
+    action: Literal["ask", "probe", "finish", "stalled"]
+    key: str | None = None
+    probe: str | None = None
+
+
 class Corrected(_Frozen):
     """Staff changed an answer. This is the trail; the `Stored` before it made the change."""
 
@@ -221,6 +242,8 @@ Event = Annotated[
     | Ended
     | Summarised
     | Narrated
+    | Helped
+    | Led
     | Corrected
     | Reviewed
     | Erased,

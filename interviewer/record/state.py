@@ -7,7 +7,7 @@ from datetime import date, datetime
 from typing import Any
 
 from interviewer.record import events as e
-from interviewer.record.views import Answer, Flag, Line
+from interviewer.record.views import Answer, Flag, Line, Turn
 
 _SCRIPTED = {"consent", "ask", "follow_up", "done"}
 
@@ -28,6 +28,8 @@ class State:
     answers: dict[str, Answer] = field(default_factory=dict)
     heard: dict[str, None] = field(default_factory=dict)
     """The keys that the respondent or the caller settled, the latest last."""
+    order: dict[str, None] = field(default_factory=dict)
+    """The same keys, by when each was first settled."""
     skipped: set[str] = field(default_factory=set)
     proposals: dict[str, e.Proposed] = field(default_factory=dict)
     withdrawn: set[tuple[str, str, str]] = field(default_factory=set)
@@ -45,6 +47,12 @@ class State:
     ended: e.Ended | None = None
     summary: str | None = None
     narrative: str | None = None
+    helped: list[e.Helped] = field(default_factory=list)
+    untold: e.Helped | None = None
+    """What the helper has to say in the next turn."""
+    waiting: e.Helped | None = None
+    """The helper's question, where the present turn is that."""
+    led: list[e.Led] = field(default_factory=list)
     corrections: list[e.Corrected] = field(default_factory=list)
     reviewed: e.Reviewed | None = None
 
@@ -67,14 +75,9 @@ class State:
             case e.Asked(turn=turn):
                 self.asked, self.pending = event, None
                 self.reached = self.reached if turn.done else event.focus
-                self.transcript.append(
-                    Line(
-                        turn=turn.number,
-                        role="interviewer",
-                        source="script" if turn.kind in _SCRIPTED else "system",
-                        text=turn.message,
-                    )
-                )
+                self.waiting = self.untold if self.untold and self.untold.paused and turn.aside else None
+                self.untold = None
+                self.transcript += _lines(turn)
             case e.Replied():
                 self.pending, self.today, self.updated_at = event, event.today, event.at
                 self.reviewed = None
@@ -88,7 +91,7 @@ class State:
                 if event.skipped:
                     self.skipped.add(event.key)
                 else:
-                    self.heard[event.key] = None
+                    self.heard[event.key] = self.order[event.key] = None
             case e.Reopened():
                 self._clear(event.key)
             case e.Proposed():
@@ -121,6 +124,11 @@ class State:
                 self.summary = event.text
             case e.Narrated():
                 self.narrative, self.model = event.text, event.model
+            case e.Helped():
+                self.helped.append(event)
+                self.untold = event
+            case e.Led():
+                self.led.append(event)
             case e.Invited():
                 self.invitee = event.label
             case e.Corrected():
@@ -136,6 +144,17 @@ class State:
         self.proposals.pop(key, None)
         self.attempts.pop(key, None)
         self.skipped.discard(key)
+
+
+def _lines(turn: Turn) -> list[Line]:
+    own = Line(
+        turn=turn.number, role="interviewer", source="script" if turn.kind in _SCRIPTED else "system", text=turn.message
+    )
+    if not turn.aside:
+        return [own]
+    before, _, after = turn.message.partition(turn.aside)
+    lines = [(own.source, before), ("model", turn.aside), (own.source, after)]
+    return [own.model_copy(update={"source": source, "text": text.strip()}) for source, text in lines if text.strip()]
 
 
 def fold(events: Iterable[e.Event]) -> State:

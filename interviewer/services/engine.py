@@ -8,10 +8,12 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import date
 from functools import lru_cache
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from interviewer.answers.base import Context
 from interviewer.answers.open import Open
+from interviewer.base import settings
 from interviewer.base.errors import InterviewerError, StaleTurn, StorageError, UnknownInterview
 from interviewer.interview import intervening, narrative
 from interviewer.interview.archive import Archive
@@ -27,11 +29,15 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
 from interviewer.record.state import fold
 from interviewer.record.views import Result, Turn
+from interviewer.services.staffing import Staffing
 from interviewer.storage import erasure
 from interviewer.storage.store import Head, Store, is_valid_id
 from interviewer.understanding import prompts
 from interviewer.understanding.moves import assent
 from interviewer.understanding.utterance import Utterance
+
+if TYPE_CHECKING:
+    from interviewer.agents.loop import Agent
 
 _log = logging.getLogger(__name__)
 
@@ -52,7 +58,8 @@ class Engine:
         self.store = Store(database)
         self.archive = Archive(self.store)
         self.model = model
-        self.threads = Threads(model, confidence, evaluate)
+        self._staffing = Staffing(model, allow_web=settings.allow_web(allow_web))
+        self.threads = Threads(model, confidence, evaluate, self._staffing)
         self.questionnaire = lru_cache(maxsize=64)(self._restore)
         """The questionnaire of a stored version."""
         self._warming = warming
@@ -71,6 +78,11 @@ class Engine:
         if self.model:
             self.model.warm(prompts.opening(""))
 
+    def prepare(self, questionnaire: Questionnaire) -> None:
+        """Check its helper, and have that index its files in the background."""
+        if agent := self._staffing.hire(questionnaire)[1]:
+            threading.Thread(target=_warm, args=(agent,), name="indexer", daemon=True).start()
+
     def start(
         self,
         questionnaire: Questionnaire,
@@ -85,6 +97,7 @@ class Engine:
             interview_id = uuid.uuid4().hex[:16]
         elif not is_valid_id(interview_id):
             raise InterviewerError("An interview's id is text of 1 to 128 printable characters.")
+        self._staffing.hire(questionnaire)
         name = self.model.name if self.model else None
         thread = Thread(
             begin(questionnaire, interview_id, today=today, language=language, answers=answers, model=name), 0
@@ -238,6 +251,10 @@ class Engine:
             with self._guard:
                 if turn.interview_id not in self._narrating:
                     self._narrating[turn.interview_id] = self._narrator.submit(self._narrate, turn.interview_id)
+        elif turn.aside:
+            # The agent's prompt has taken the place of ours in the server's cache.
+            if not session.state.waiting:
+                self.warm()
         elif turn.question_id and turn.kind != "confirm":
             step = session.plan.by_key[turn.question_id]
             if isinstance(step.question.answer, Open) or turn.number == 1:
@@ -269,3 +286,10 @@ class Engine:
         if state.ended and number == state.number:
             raise StaleTurn("This interview has ended, and takes no more replies.")
         raise StaleTurn(f"The reply is for turn {number!r}, but the interview is at turn {state.number}.")
+
+
+def _warm(agent: "Agent") -> None:
+    try:
+        agent.warm()
+    except InterviewerError as error:
+        _log.warning("The helper's files could not be read: %s", error)

@@ -22,6 +22,7 @@ from interviewer.models.server import running_ollama
 from interviewer.questionnaire.loader import QuestionnaireSource, load_questionnaire
 from interviewer.record.views import Result, Turn
 from interviewer.services.engine import Engine
+from interviewer.services.staffing import Staffing
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -100,9 +101,14 @@ def build_graph(
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     """The five nodes, compiled. It runs on `checkpointer` or a new `MemorySaver`, and as a subgraph on its host's."""
     door = chosen_model(model)
-    sessions = InThread(load_questionnaire(questionnaire), door.name if door else None)
+    loaded, staffing = (
+        load_questionnaire(questionnaire),
+        Staffing(door, allow_web=settings.allow_web(), embedding=False),
+    )
+    staffing.hire(loaded)
+    sessions = InThread(loaded, door.name if door else None)
     nodes = EmbeddedNodes(
-        sessions, door, settings.confidence(confidence), evaluate, lambda session: narrate(session, door)
+        sessions, door, settings.confidence(confidence), evaluate, staffing, lambda session: narrate(session, door)
     )
     graph = wire(StateGraph(EmbeddedState, input_schema=Input, output_schema=Output), nodes)
     return graph.compile(checkpointer=MemorySaver() if checkpointer is None else checkpointer, name="interviewer")

@@ -52,7 +52,14 @@ def _erase(connection: sa.Connection, interview_id: str, actor: str, detail: str
     tombstone = (
         interviews.update()
         .where(interviews.c.id == interview_id, interviews.c.status != ERASED)
-        .values(status=ERASED, sequence=interviews.c.sequence + 1, turn=0, urgency=0, updated_at=datetime.now(UTC))
+        .values(
+            status=ERASED,
+            sequence=interviews.c.sequence + 1,
+            turn=0,
+            urgency=0,
+            reviewed=False,
+            updated_at=datetime.now(UTC),
+        )
     )
     questionnaire = connection.scalar(tombstone.returning(interviews.c.questionnaire))
     if questionnaire is None:
