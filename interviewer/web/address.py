@@ -1,34 +1,73 @@
-"""Ties a browser to its interview, through the token in the page's address."""
+"""Ties a browser to its interview: through the token in the page's address, or on a kiosk through its tab alone."""
 
-from urllib.parse import urlencode
+import threading
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlencode
 
 import streamlit as st
 
-from interviewer.services.engine import Engine
+from interviewer.web.desk import Desk
 from interviewer.web.visit import Visit
+from interviewer.web.watch import OFF
 
-RESUME, FORM, INVITE = "resume", "form", "invite"
-_VISIT = "visit"
+RESUME, FORM, INVITE, KIOSK = "resume", "form", "invite", "kiosk"
+KIOSK_COOKIE = "interviewer-kiosk"
+"""It marks a device as shared, and holds the id of the form that its kiosk shows."""
+_TAB = "tab"
+
+
+@dataclass
+class Tab:
+    """Streamlit may cut a run short at any use of its session state, but not at a change to this."""
+
+    kiosk: bool
+    form: str
+    """What a kiosk goes back to."""
+    visit: Visit | None = None
+    spent: str = ""
+    """The token of the invitation that a kiosk has opened."""
+    invite: str = ""
+    """The token that took its place. It never reaches the browser."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 def invitation_url(base: str, token: str) -> str:
     return f"{base.rstrip('/')}/?{urlencode({INVITE: token})}"
 
 
-def held() -> Visit | None:
+def this_tab(desk: Desk) -> Tab:
+    """Whether it is a kiosk is settled when the page loads."""
+    if _TAB not in st.session_state:
+        query = st.query_params
+        # A scanned invitation does not say that the device is shared.
+        remembered = st.context.cookies.to_dict().get(KIOSK_COOKIE) if INVITE in query else None
+        kiosk = desk.kiosk.always or query.get(KIOSK, "0").lower() not in OFF or remembered is not None
+        st.session_state[_TAB] = Tab(kiosk, query.get(FORM) or unquote(remembered or ""))
+    tab: Tab = st.session_state[_TAB]
+    return tab
+
+
+def held(tab: Tab) -> Visit | None:
     """The interview that this browser has open, unless the address now names another."""
-    visit: Visit | None = st.session_state.get(_VISIT)
-    if visit is not None and RESUME not in st.query_params:
-        # The second half of a double click on Start still carries the old address.
-        st.query_params[RESUME] = visit.token
-    return visit if visit and st.query_params[RESUME] == visit.token else None
+    if (visit := tab.visit) is None or tab.kiosk:
+        return visit
+    if RESUME not in st.query_params:
+        # So it is just after Start, and in the second half of a double click on it.
+        kept = {name: value for name, value in st.query_params.items() if name != INVITE}
+        st.query_params.from_dict({**kept, RESUME: visit.token})
+    elif st.query_params[RESUME] != visit.token:
+        tab.visit = None
+    return tab.visit
 
 
-def enter(engine: Engine, token: str) -> Visit:
-    visit = st.session_state[_VISIT] = Visit(engine, token)
+def enter(desk: Desk, tab: Tab, token: str) -> Visit:
+    visit = tab.visit = Visit(desk.engine, token, desk.retention, kiosk=tab.kiosk)
+    desk.watch.add(visit)
     return visit
 
 
-def leave() -> None:
-    st.session_state.pop(_VISIT, None)
-    st.query_params.pop(RESUME, None)
+def leave(tab: Tab) -> None:
+    tab.visit, tab.invite = None, ""
+    # A change to the address would add an entry to a kiosk's history. Its script loads the page afresh.
+    if not tab.kiosk:
+        st.query_params.from_dict({name: value for name, value in st.query_params.items() if name == FORM})

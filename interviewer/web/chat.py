@@ -8,8 +8,8 @@ import streamlit as st
 from interviewer.answers.words import words as answer_words
 from interviewer.base.text import translate
 from interviewer.interview.nodes import LONGEST_REPLY
-from interviewer.record.views import Progress, Turn
-from interviewer.web import frame, plain
+from interviewer.record.views import Progress
+from interviewer.web import frame, plain, withdrawal
 from interviewer.web.controls import Controls
 from interviewer.web.visit import Message, Reply, Review, Scene, Visit
 from interviewer.web.words import page_words
@@ -30,10 +30,11 @@ def show(visit: Visit) -> None:
             plain.alert(words[visit.problem].format(limit=answer_words(visit.language).number(LONGEST_REPLY)))
     Controls(visit, scene, waiting=sending is not None).show()
     notes = [plain.tag("p", words["rules_only"], "note rules")] if scene.turn.rules_only else []
-    st.html(f'<footer class="notes">{"".join(notes)}{plain.tag("p", words["resume"], "note")}</footer>')
-    frame.guide(
-        visit.language, f"{scene.turn.number} {sending is None} {visit.problem} {visit.stopping}", focus=sending is None
-    )
+    notes.append(plain.tag("p", words["shared" if visit.kiosk else "resume"], "note"))
+    st.html(f'<footer class="notes">{"".join(notes)}</footer>')
+    withdrawal.offer(visit, waiting=sending is not None)
+    moment = f"{scene.turn.number} {sending is None} {visit.problem} {visit.stopping} {visit.withdrawing}"
+    frame.guide(visit.language, moment, focus=sending is None)
     if sending:
         visit.deliver()
         st.rerun()
@@ -56,10 +57,14 @@ def _conversation(scene: Scene, shown: int, sending: Reply | None, words: Mappin
         return f'<div class="message {role} {style}"><span class="unseen">{words[role]}: </span>{content}</div>'
 
     def said(message: Message) -> str:
+        if message.role == "assistant":
+            return f'<div class="message assistant">{plain.labelled(message.text, words["assistant"])}</div>'
         return bubble(message.role, plain.tag("p", message.text))
 
     parts = [said(message) for message in scene.earlier[-shown:]]
-    asked = _review(scene.review, scene.turn) if scene.review else plain.message(scene.turn.message, scene.turn.alerts)
+    turn, review = scene.turn, scene.review
+    asked = plain.message(review.before if review else turn.message, turn.alerts, "", turn.aside, words["assistant"])
+    asked += _review(review) if review else ""
     parts.append(bubble("interviewer", asked, "asking" if sending else "asking newest"))
     if sending:
         parts += [said(Message("respondent", sending.text)), plain.tag("p", words["reading"], "waiting newest")]
@@ -67,9 +72,9 @@ def _conversation(scene: Scene, shown: int, sending: Reply | None, words: Mappin
     return f'<section class="conversation" {place}>{"".join(parts)}</section>'
 
 
-def _review(review: Review, turn: Turn) -> str:
+def _review(review: Review) -> str:
     rows = "".join(
         f"<div>{plain.tag('dt', f'{number}. {label}')}{plain.tag('dd', answer)}</div>"
         for number, (label, answer) in enumerate(review.rows, 1)
     )
-    return f'{plain.message(review.before, turn.alerts)}<dl class="review">{rows}</dl>{plain.tag("p", review.after)}'
+    return f'<dl class="review">{rows}</dl>{plain.tag("p", review.after)}'

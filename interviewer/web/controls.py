@@ -140,27 +140,30 @@ class Controls:
         st.chat_input(prompt, key=key, on_submit=send, submit_mode="disable", disabled=self.waiting)
 
     def _moves(self) -> None:
-        # The engine reads such words as the option that has them for its label.
-        taken = {fold(option.label) for option in self.turn.options}
         with st.container(horizontal=True, gap="xsmall"):
             for move in _MOVES.get(self.turn.kind, _QUESTION_MOVES):
-                if fold(text := self.say(move)) not in taken:
-                    st.button(
-                        text,
-                        key=self._key(move),
-                        type="tertiary",
-                        on_click=self._ask_to_stop if move == "stop" else self._send,
-                        args=(True if move == "stop" else text,),
-                        disabled=self.waiting,
-                    )
+                text, key, waiting = self.say(move), self._key(move), self.waiting
+                if move == "stop":
+                    text = self.words["stop_form"] if self._is_option(text) else text
+                    st.button(text, key, type="tertiary", on_click=self._ask_to_stop, args=(True,), disabled=waiting)
+                elif not self._is_option(text):
+                    st.button(text, key, type="tertiary", on_click=self._send, args=(text,), disabled=waiting)
+
+    def _is_option(self, text: str) -> bool:
+        """The engine reads such words as the option that has them for its label."""
+        return any(fold(option.label) == fold(text) for option in self.turn.options)
 
     def _ask_to_stop(self, asking: bool) -> None:
-        self.visit.stopping = asking
+        self.visit.stopping, self.visit.withdrawing = asking, False
 
     def _stop(self) -> None:
+        word = self.say("stop")
+        # As a reply, the word might choose an option: "Stop", or "Stop smoking".
+        taken = any(fold(word) in fold(option.label).split() for option in self.turn.options)
+        stop = Reply(self.turn.number, word, stops=taken or self._is_option(word))
         with st.container(key="stopping", border=True):
             st.html(f'<div role="alert">{plain.tag("p", self.words["stop_ask"])}</div>')
             with st.container(horizontal=True, gap="xsmall"):
                 no, yes = self.words["stop_no"], self.words["stop_yes"]
                 st.button(no, key=self._key("stop-no"), type="primary", on_click=self._ask_to_stop, args=(False,))
-                st.button(yes, key=self._key("stop-yes"), on_click=self._send, args=(self.say("stop"),))
+                st.button(yes, key=self._key("stop-yes"), on_click=self.visit.send, args=(stop,))

@@ -8,15 +8,21 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from streamlit import get_option
+
 from interviewer.base import settings
 from interviewer.base.errors import InterviewerError, QuestionnaireError
-from interviewer.models.connect import connect
-from interviewer.models.server import running_ollama
+from interviewer.models import catalog
+from interviewer.models.host import ollama_host
 from interviewer.questionnaire.loader import load_questionnaire
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.questionnaire.shipped import find_files, shipped
+from interviewer.services import upkeep
 from interviewer.services.engine import Engine
+from interviewer.services.interviewer import local_model
 from interviewer.storage.store import Store
+from interviewer.web.hosting import LOOPBACK, public_address
+from interviewer.web.watch import Kiosk, Watch
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,16 @@ class Desk:
     questionnaires: Mapping[str, Questionnaire]
     engine: Engine
     ollama_answers: bool
-    public_url: str = "http://127.0.0.1:8501"
+    public_url: str
     """The address that links are made from, with no slash at its end."""
+    retention: upkeep.Retention
+    kiosk: Kiosk
+    watch: Watch
+
+    @property
+    def offered(self) -> dict[str, Questionnaire]:
+        """Those that need no invitation."""
+        return {name: one for name, one in self.questionnaires.items() if not one.invited_only}
 
 
 _open: Desk | None = None
@@ -45,36 +59,45 @@ def current() -> Desk:
 
 @contextmanager
 def opened(
-    sources: Sequence[str] = (), model: str | None = None, database: str | None = None, confidence: float | None = None
+    sources: Sequence[str] = (),
+    model: str | None = None,
+    database: str | None = None,
+    confidence: float | None = None,
+    *,
+    public_url: str | None = None,
+    retention: upkeep.Retention | None = None,
+    kiosk: Kiosk | None = None,
+    allow_web: bool = False,
 ) -> Iterator[Desk]:
     """What is not given comes from the environment. Mistakes are raised before Ollama is started."""
     global _open
     questionnaires = _load(sources or [*filter(None, os.getenv("INTERVIEWER_QUESTIONNAIRES", "").split(os.pathsep))])
-    threshold, location, name = (
-        settings.confidence(confidence),
-        database or settings.database(),
-        model or settings.model(),
-    )
+    threshold, location = settings.confidence(confidence), database or settings.database()
+    public_url = public_url or _streamlit_url()
+    retention, kiosk = retention or upkeep.Retention.chosen(), kiosk or Kiosk.chosen()
     Store(location).close()
     with ExitStack() as last, ExitStack() as first:
-        answers = name.strip().lower() != "none" and first.enter_context(running_ollama())
-        engine = Engine(location, connect(name), threshold)
+        reader = first.enter_context(local_model(model))
+        engine = Engine(location, reader, threshold, allow_web=settings.allow_web(allow_web))
         # With the record closed before Ollama stops, a reply or narrative in hand is left for the next resume,
         # instead of being stored as a fault of the model or holding up the exit.
         first.callback(engine.store.close)
         last.callback(engine.close)
         engine.warm()
-        _open = Desk(questionnaires, engine, answers, _public_url())
+        answers = reader is not None and catalog.version(ollama_host()) is not None
+        first.enter_context(upkeep.running(engine, retention))
+        watch = first.enter_context(Watch(kiosk).running())
+        _open = Desk(questionnaires, engine, answers, public_url, retention, kiosk, watch)
         try:
             yield _open
         finally:
             _open = None
 
 
-def _public_url() -> str:
-    from streamlit import get_option
-
-    return os.getenv("INTERVIEWER_PUBLIC_URL", "").rstrip("/") or f"http://127.0.0.1:{get_option('server.port')}"
+def _streamlit_url() -> str:
+    host, encrypted = get_option("server.address") or LOOPBACK, bool(get_option("server.sslCertFile"))
+    origin = public_address(None, host, get_option("server.port"), encrypted=encrypted)
+    return f"{origin}/{get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def _load(sources: Sequence[str]) -> dict[str, Questionnaire]:

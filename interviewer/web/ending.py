@@ -1,28 +1,45 @@
 """The last view: the closing, the respondent's copy of the summary, and the model's narrative."""
 
+from base64 import b64encode
 from collections.abc import Mapping
+from html import escape
+from typing import Literal
 
 import streamlit as st
 
 from interviewer.base.text import translate
-from interviewer.web import address, frame, plain
+from interviewer.record.events import CONSENT_REFUSED
+from interviewer.services.upkeep import IDLE
+from interviewer.web import address, frame, plain, withdrawal
 from interviewer.web.visit import Visit
 from interviewer.web.words import page_words
 
 POLL_SECONDS = 2
 
 
-def show(visit: Visit) -> None:
-    words = page_words(visit.language)
+def show(visit: Visit, tab: address.Tab) -> None:
+    words, scene = page_words(visit.language), visit.scene
     frame.heading(translate(visit.questionnaire.titles, visit.language))
     with st.container(key="ending"):
-        if visit.problem == "stale":
+        if visit.problem == "not_deleted":
+            plain.alert(words["not_deleted"])
+        elif scene.end_reason == IDLE:
+            plain.alert(words["idle"])
+        elif visit.problem == "stale":
             plain.alert(words["stale"])
-        st.html(plain.message(visit.scene.turn.message, visit.scene.turn.alerts, "closing newest"))
+        closing = plain.message(scene.turn.message, scene.turn.alerts, "closing", scene.turn.aside, words["assistant"])
+        st.html(f'<div class="newest">{closing}</div>')
         if summary := visit.engine.respondent_summary(visit.interview_id):
             _summary(visit, summary, words)
-        st.button(words["start_again"], key="turn-last-again", on_click=address.leave)
-    frame.guide(visit.language, "ending")
+        start_again(tab, words, "primary" if tab.kiosk else "secondary")
+        if scene.end_reason != CONSENT_REFUSED:
+            withdrawal.offer(visit)
+    frame.guide(visit.language, f"ending {visit.withdrawing} {visit.problem}")
+
+
+def start_again(tab: address.Tab, words: Mapping[str, str], look: Literal["primary", "secondary"]) -> None:
+    text = words["clear" if tab.kiosk else "start_again"]
+    st.button(text, key="turn-last-again", type=look, on_click=address.leave, args=(tab,))
 
 
 def _summary(visit: Visit, summary: str, words: Mapping[str, str]) -> None:
@@ -36,16 +53,15 @@ def _summary(visit: Visit, summary: str, words: Mapping[str, str]) -> None:
             st.html(_card("narrative", words["narrative"], plain.tag("p", narrative) + caution))
         elif narrating:
             _await_narrative(visit, words["narrating"])
-    text = f"{summary}\n\n{words['narrative']}:\n{narrative}\n" if narrative else f"{summary}\n"
-    st.download_button(
-        words["download"],
-        text.encode("utf-8"),
-        file_name=f"{visit.questionnaire.id}.txt",
-        mime="text/plain",
-        key="turn-last-download",
-        type="primary",
-        on_click="ignore",
-    )
+    if not visit.kiosk:
+        text = f"{summary}\n\n{words['narrative']}:\n{narrative}\n" if narrative else f"{summary}\n"
+        st.html(_download(words["download"], f"{visit.questionnaire.id}.txt", text))
+
+
+def _download(label: str, name: str, text: str) -> str:
+    """`guide.js` makes the file in the browser. Streamlit's own button would serve it to anyone with its address."""
+    content = b64encode(text.encode("utf-8")).decode("ascii")
+    return f'<button class="own download" data-name="{escape(name)}" data-content="{content}">{escape(label)}</button>'
 
 
 def _card(style: str, title: str, content: str) -> str:

@@ -31,8 +31,13 @@ def heading(title: str, beside: str = "") -> None:
     st.html(f'<header class="heading">{plain.tag("h1", title)}{beside}</header>')
 
 
-def guide(language: str, moment: str, *, focus: bool = False) -> None:
-    """Run `guide.js` once for each new `moment`."""
-    given = json.dumps({"language": language, "moment": moment, "focus": focus}).replace("<", "\\u003c")
-    with st.container(key="guide"):
-        st.html(f"<script>{{ const given = {given};\n{_asset('guide.js')} }}</script>", unsafe_allow_javascript=True)
+def guide(language: str, moment: str, *, focus: bool = False, unmark: str | None = None) -> None:
+    """Run `guide.js` once for each new `moment`. `unmark` names a cookie to remove."""
+    script("guide", language=language, moment=moment, focus=focus, unmark=unmark)
+
+
+def script(name: str, **given: object) -> None:
+    """The browser runs it again whenever `given` changes."""
+    values = json.dumps(given).replace("<", "\\u003c")
+    with st.container(key=name):
+        st.html(f"<script>{{ const given = {values};\n{_asset(f'{name}.js')} }}</script>", unsafe_allow_javascript=True)

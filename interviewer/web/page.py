@@ -3,13 +3,15 @@
 import streamlit as st
 from streamlit import net_util
 
-from interviewer.base.errors import InterviewerError, UnknownInterview
-from interviewer.web import address, chat, desk, ending, frame, plain, welcome
-from interviewer.web.visit import log_fault
-from interviewer.web.words import page_words
+from interviewer.base.errors import ExpiredLink, InterviewerError, UnknownInterview
+from interviewer.web import address, chat, desk, ending, frame, guard, kiosk, plain, welcome
+from interviewer.web.visit import Visit, log_fault
+from interviewer.web.watch import PULSE_SECONDS
+from interviewer.web.words import browser_language, page_words
 
 # Streamlit asks a web service for this machine's address when a page of another origin connects. No setting stops it.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+guard.allow_public_host()
 
 
 def show() -> None:
@@ -21,29 +23,62 @@ def show() -> None:
         log_fault(error)
         plain.alert(str(error))
         return
+    tab = address.this_tab(shared)
+    if tab.kiosk:
+        kiosk.arm(shared, tab)
     try:
-        _view(shared)
-    except UnknownInterview:
-        words = page_words(st.context.locale or "en")
-        frame.heading(words["welcome"])
-        plain.write(words["bad_link"], "lead")
-        st.button(words["start_again"], type="primary", on_click=address.leave)
+        _view(shared, tab)
+    except UnknownInterview as error:
+        if tab.visit and not tab.visit.closed:
+            # It went in the middle of this run, which has drawn some of it.
+            tab.visit.close("gone")
+            st.rerun()
+        _closed(shared, tab, "expired" if isinstance(error, ExpiredLink) else "bad_link")
     except Exception as error:
         log_fault(error)
-        visit = address.held()
-        words = page_words(visit.language if visit else st.context.locale or "en")
+        words = page_words(tab.visit.language if tab.visit else browser_language())
         plain.alert(words["failed"])
         st.button(words["try_again"], type="primary")
 
 
-def _view(shared: desk.Desk) -> None:
-    visit = address.held()
+def _view(shared: desk.Desk, tab: address.Tab) -> None:
+    visit = address.held(tab)
     if visit is None and (token := st.query_params.get(address.RESUME)):
-        with st.spinner(page_words(st.context.locale or "en")["opening"]):
-            visit = address.enter(shared.engine, token)
+        if tab.kiosk:
+            _closed(shared, tab, "not_here")
+            return
+        with st.spinner(page_words(browser_language())["opening"]):
+            visit = address.enter(shared, tab, token)
     if visit is None:
-        welcome.show(shared)
-    elif visit.scene.turn.done:
-        ending.show(visit)
+        invite = kiosk.invitation_token(shared, tab) if tab.kiosk else st.query_params.get(address.INVITE)
+        welcome.show(shared, tab, invite)
+        return
+    visit.catch_up()
+    with st.container(key="pulse"):
+        _pulse(visit)
+    if visit.scene.turn.done:
+        ending.show(visit, tab)
     else:
         chat.show(visit)
+
+
+@st.fragment(run_every=PULSE_SECONDS)
+def _pulse(visit: Visit) -> None:
+    if visit.is_behind():
+        st.rerun()
+
+
+def _closed(shared: desk.Desk, tab: address.Tab, reason: str) -> None:
+    language = browser_language()
+    if tab.visit:
+        language, reason = tab.visit.language, tab.visit.closed or reason
+    for key in st.session_state:
+        if str(key).startswith("turn-") and key != "turn-last-again":
+            del st.session_state[key]
+    words = page_words(language)
+    frame.heading(words["deleted_title" if reason == "deleted" else "closed_title"])
+    with st.container(key="notice"):
+        st.html(plain.tag("p", words[reason], "lead newest"))
+        if tab.kiosk or shared.offered:
+            ending.start_again(tab, words, "primary")
+    frame.guide(language, reason)

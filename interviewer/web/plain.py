@@ -13,10 +13,19 @@ def tag(name: str, text: str, style: str = "") -> str:
     return f'<{name} class="plain {style}" dir="auto">{escape(text)}</{name}>'
 
 
-def message(text: str, alerts: Sequence[str], style: str = "") -> str:
-    """A turn's message, with the alerts that open it set apart."""
+def message(text: str, alerts: Sequence[str], style: str = "", aside: str | None = None, aside_label: str = "") -> str:
+    """A turn's message, with the alerts that open it and the aside that follows them set apart."""
+    parts = [f'<div role="alert">{tag("p", alert, "alert")}</div>' for alert in alerts]
     rest = text.removeprefix("\n\n".join(alerts)).lstrip("\n")
-    return "".join(f'<div role="alert">{tag("p", alert, "alert")}</div>' for alert in alerts) + tag("p", rest, style)
+    if aside:
+        parts.append(labelled(aside, aside_label))
+        rest = rest.replace(aside, "", 1).lstrip("\n")
+    return "".join(parts) + (tag("p", rest, style) if rest or not aside else "")
+
+
+def labelled(text: str, author: str) -> str:
+    """For words that are not the script's."""
+    return f'<div class="aside">{tag("p", author, "note")}{tag("p", text)}</div>'
 
 
 def write(text: str, style: str = "", name: str = "p") -> None:

@@ -2,17 +2,21 @@
 
 import logging
 import threading
+import time
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from interviewer.base.errors import InterviewerError, StaleTurn
+from interviewer.base.errors import ExpiredLink, InterviewerError, StaleTurn, UnknownInterview
 from interviewer.interview.asking import reviewed
 from interviewer.interview.nodes import LONGEST_REPLY
-from interviewer.record.views import Turn
+from interviewer.interview.session import Session
+from interviewer.record.views import Progress, Turn
+from interviewer.services import upkeep
 from interviewer.services.engine import Engine
 
+Closed = Literal["deleted", "expired", "gone", "left"]
 LATEST_MESSAGES = 12
 
 _log = logging.getLogger(__name__)
@@ -20,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Message:
-    role: Literal["interviewer", "respondent"]
+    role: Literal["interviewer", "respondent", "assistant"]
     text: str
 
 
@@ -30,6 +34,8 @@ class Reply:
     """The turn that was on the screen when this was typed or clicked."""
     text: str
     typed: bool = False
+    stops: bool = False
+    """It ends the interview, and its text is not read."""
 
 
 @dataclass(frozen=True)
@@ -45,33 +51,102 @@ class Scene:
 
     turn: Turn
     earlier: list[Message]
+    sequence: int
+    """How far the record had got."""
     review: Review | None = None
     revisiting: bool = False
     stored: Any = None
     """The value that is being revisited."""
+    end_reason: str | None = None
+
+
+_NOTHING = Scene(
+    Turn(interview_id="", number=0, kind="done", message="", progress=Progress(answered=0, total=0), done=True), [], 0
+)
 
 
 class Visit:
-    """Raises UnknownInterview for a token that leads nowhere."""
+    """Raises UnknownInterview for a token that leads nowhere, or no longer does."""
 
-    def __init__(self, engine: Engine, token: str) -> None:
-        self.engine, self.token = engine, token
-        self.interview_id = engine.store.linked(token)
+    def __init__(
+        self, engine: Engine, token: str, retention: upkeep.Retention | None = None, *, kiosk: bool = False
+    ) -> None:
+        self.engine, self.token, self.kiosk = engine, token, kiosk
+        self._retention = retention or upkeep.Retention()
+        self.interview_id = upkeep.admit(engine.store, token, self._retention)
         session = engine.session(self.interview_id)
         self.questionnaire, self.language, self.words = session.questionnaire, session.state.language, session.words
         self.scene = self._from_record()
         self.sending: Reply | None = None
-        self.problem: Literal["stale", "too_long", "not_sent"] | None = None
+        self.problem: Literal["stale", "moved", "too_long", "not_sent", "not_deleted"] | None = None
         self.draft = ""
         """Typed words that were refused, to be put back in the box."""
-        self.stopping = False
+        self.stopping = self.withdrawing = False
         self.shown = LATEST_MESSAGES
+        self.closed: Closed | None = None
+        self.heard = time.monotonic()
+        """When its page was last known to be open."""
         self._delivering = threading.Lock()
+
+    def admit(self) -> None:
+        """Check the link again. Where it is dead, all that was said is dropped and UnknownInterview is raised."""
+        try:
+            if self.closed:
+                raise UnknownInterview("This visit is over.")
+            upkeep.admit(self.engine.store, self.token, self._retention)
+        except UnknownInterview as error:
+            self.close("expired" if isinstance(error, ExpiredLink) else "gone")
+            raise
+
+    def close(self, reason: Closed) -> None:
+        self.closed = self.closed or reason
+        self.scene, self.sending, self.draft = _NOTHING, None, ""
+
+    def catch_up(self) -> None:
+        """Take in what staff, time or another window did."""
+        self.admit()
+        if self.sending is None and self.is_behind():
+            with self._delivering:
+                before, self.scene = self.scene, self._from_record()
+            after = self.scene
+            if not after.turn.done and (before.turn, before.review) != (after.turn, after.review):
+                self.problem, self.stopping = "moved", False
+
+    def is_behind(self) -> bool:
+        self.heard = time.monotonic()
+        try:
+            self.admit()
+            return self.sending is None and self.engine.store.head(self.interview_id).sequence != self.scene.sequence
+        except UnknownInterview:
+            return True
+        except InterviewerError as error:
+            log_fault(error)
+            return False
+
+    def withdraw(self) -> None:
+        self.withdrawing = False
+        try:
+            self.admit()
+            self.engine.erase([self.interview_id], "respondent", "withdrawal")
+        except UnknownInterview:
+            return
+        except Exception as error:
+            log_fault(error)
+            self.problem = "not_deleted"
+            return
+        # A look at the link during the erasure has given another reason.
+        self.closed = None
+        self.close("deleted")
+
+    def abandon(self) -> None:
+        """For a kiosk, where nobody can come back."""
+        self.engine.stop(self.interview_id, upkeep.IDLE)
+        self.close("left")
 
     def send(self, reply: Reply) -> None:
         """Take the first reply to the present turn. Any other is a second click, or comes from an old screen."""
         if self.sending is None and reply.turn == self.scene.turn.number:
-            self.problem, self.stopping = None, False
+            self.problem, self.stopping, self.withdrawing = None, False, False
             if len(reply.text) > LONGEST_REPLY:
                 self.problem, self.draft = "too_long", reply.text
             else:
@@ -83,20 +158,28 @@ class Visit:
             if (reply := self.sending) is None:
                 return
             try:
-                self._advance(reply, self.engine.reply(self.interview_id, reply.text, reply.turn))
+                if reply.stops:
+                    self.engine.stop(self.interview_id, "respondent_stopped")
+                    self.scene = self._from_record()
+                else:
+                    self._advance(reply, self.engine.reply(self.interview_id, reply.text, reply.turn))
+            except UnknownInterview:
+                self.close("gone")
             except Exception as error:
                 self._recover(reply, error)
             finally:
+                self.heard = time.monotonic()
                 self.sending, self.shown = None, LATEST_MESSAGES
 
     def _advance(self, reply: Reply, turn: Turn) -> None:
-        # Another window may be further on, and a review or a revisit needs the stored answers.
-        behind = self.engine.store.head(self.interview_id).turn != turn.number
-        if behind or turn.kind == "review" or (turn.options and turn.options[-1].label == self.words.say("keep")):
+        # Another window may be further on, and a review, a revisit or an ending needs what is stored.
+        head = self.engine.store.head(self.interview_id)
+        revisit = turn.options and turn.options[-1].label == self.words.say("keep")
+        if head.turn != turn.number or turn.kind in ("review", "done") or revisit or self.scene.turn.aside:
             self.scene = self._from_record()
         else:
             said = [Message("interviewer", self.scene.turn.message), Message("respondent", reply.text)]
-            self.scene = Scene(turn, [*self.scene.earlier, *said])
+            self.scene = Scene(turn, [*self.scene.earlier, *said], head.sequence)
 
     def _recover(self, reply: Reply, error: Exception) -> None:
         stale = isinstance(error, StaleTurn)
@@ -111,21 +194,38 @@ class Visit:
 
     def _from_record(self) -> Scene:
         self.engine.resume(self.interview_id)
+        # Read first, so that a change in between is seen as one still to be caught up with.
+        sequence = self.engine.store.head(self.interview_id).sequence
         session = self.engine.session(self.interview_id)
         state = session.state
         assert state.asked is not None
         turn, focus = state.asked.turn, state.asked.focus
-        earlier = [Message(line.role, line.text) for line in state.transcript if line.turn < turn.number]
-        if turn.kind == "review":
-            steps = list(enumerate(reviewed(session), 1))
-            listing = "\n".join(f"{n}. {session.caption(step)} {session.shown_answer(step)}" for n, step in steps)
-            if listing and listing in turn.message:
-                before, _, after = turn.message.rpartition(listing)
-                rows = [(session.label(step), session.shown_answer(step)) for _, step in steps]
-                return Scene(turn, earlier, Review(before.strip(), rows, after.strip()))
+        earlier = [
+            Message("assistant" if line.source == "model" else line.role, line.text)
+            for line in state.transcript
+            if line.turn < turn.number and (line.text or line.role == "respondent")
+        ]
+        if turn.kind == "review" and focus.revisit != "pick":
+            return Scene(turn, earlier, sequence, _review(session, turn))
         answer = state.answers.get(focus.key) if focus.key else None
-        revisiting = bool(focus.key and focus.revisit) and turn.kind != "confirm"
-        return Scene(turn, earlier, revisiting=revisiting, stored=answer.value if answer else None)
+        return Scene(
+            turn,
+            earlier,
+            sequence,
+            revisiting=bool(focus.key and focus.revisit) and turn.kind != "confirm",
+            stored=answer.value if answer else None,
+            end_reason=state.ended.reason if state.ended else None,
+        )
+
+
+def _review(session: Session, turn: Turn) -> Review | None:
+    """The answers as they are now. Staff may have corrected one since the turn was worded."""
+    opening = session.words.say("review")
+    start = turn.message.find(f"{opening}\n\n1. ", len("\n\n".join(filter(None, (*turn.alerts, turn.aside)))))
+    if start < 0:
+        return None
+    rows = [(session.label(step), session.shown_answer(step)) for step in reviewed(session)]
+    return Review(turn.message[: start + len(opening)], rows, session.words.say("review_ask"))
 
 
 def log_fault(error: Exception) -> None:

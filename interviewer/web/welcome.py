@@ -1,45 +1,106 @@
 """The first view: which questionnaire, in which language. Nothing is stored before Start."""
 
+from collections.abc import Callable, Mapping
+
 import streamlit as st
 
+from interviewer.base.errors import UnknownInterview
 from interviewer.base.text import primary, translate
 from interviewer.questionnaire.schema import Questionnaire
+from interviewer.services.invitations import Invitations
 from interviewer.web import address, frame, plain
 from interviewer.web.desk import Desk
-from interviewer.web.words import language_name, page_words
+from interviewer.web.words import browser_language, language_name, page_words
+
+Begin = Callable[[Questionnaire, str], str]
+"""From a questionnaire and a language to a resume token."""
 
 
-def show(desk: Desk) -> None:
-    offered, wanted = desk.questionnaires, st.query_params.get(address.FORM, "")
-    choices = [wanted] if wanted in offered else list(offered)
+def show(desk: Desk, tab: address.Tab, invite: str | None) -> None:
+    if invite:
+        _invited(desk, tab, invite)
+        return
+
+    def begin(questionnaire: Questionnaire, language: str) -> str:
+        return desk.engine.store.link(desk.engine.start(questionnaire, language=language).interview_id)
+
+    offered, wanted = desk.offered, st.query_params.get(address.FORM, "")
+    if not offered:
+        language = browser_language()
+        frame.heading(page_words(language)["welcome"])
+        with st.container(key="welcome"):
+            plain.write(page_words(language)["invited_only"], "lead")
+        frame.guide(language, "welcome")
+    elif wanted in offered:
+        _choose(desk, tab, {wanted: offered[wanted]}, begin)
+    else:
+        problem = "invited_only" if wanted in desk.questionnaires else "no_such_form" if wanted else None
+        _choose(desk, tab, offered, begin, problem=problem)
+
+
+def _invited(desk: Desk, tab: address.Tab, token: str) -> None:
+    engine, invitations = desk.engine, Invitations(desk.engine.store)
+    invitation = invitations.find(token)
+    if invitation.status:
+        session = engine.session(invitation.interview_id)
+        questionnaire, language = session.questionnaire, session.state.language
+    elif invitation.questionnaire in desk.questionnaires:
+        questionnaire, language = desk.questionnaires[invitation.questionnaire], invitation.invitee.language or ""
+    else:
+        raise UnknownInterview("This invitation is for a questionnaire that is not served here.")
+
+    def begin(questionnaire: Questionnaire, language: str) -> str:
+        return invitations.accept(engine, invitation, questionnaire, language)
+
+    note = "invited_kiosk" if tab.kiosk else "invited_begun" if invitation.status else "invited"
+    _choose(desk, tab, {questionnaire.id: questionnaire}, begin, language, bool(invitation.status), note=note)
+
+
+def _choose(
+    desk: Desk,
+    tab: address.Tab,
+    offered: Mapping[str, Questionnaire],
+    begin: Begin,
+    suggested: str = "",
+    settled: bool = False,
+    *,
+    problem: str | None = None,
+    note: str | None = None,
+) -> None:
+    """`suggested` is a language, and with `settled` the only one."""
+    choices = list(offered)
     chosen = st.session_state.get("questionnaire", "")
     questionnaire = offered[chosen if chosen in choices else choices[0]]
-    language_key = f"language-{questionnaire.id}"
-    language = st.session_state.get(language_key) or _preferred(questionnaire)
+    language_key, preferred = f"language-{questionnaire.id}", _preferred(questionnaire, suggested)
+    language = suggested if settled else st.session_state.get(language_key) or preferred
     words = page_words(language)
 
     frame.heading(words["welcome"] if len(choices) > 1 else translate(questionnaire.titles, language))
     with st.container(key="welcome", gap="medium"):
-        if wanted and wanted not in offered:
-            plain.alert(words["no_such_form"])
+        if problem:
+            plain.alert(words[problem])
         plain.write(words["about"], "lead")
+        if note:
+            plain.write(words[note], "note invited")
         if len(choices) > 1:
             titles = {name: plain.label(translate(offered[name].titles, language)) for name in choices}
             st.radio(words["which_form"], choices, format_func=titles.__getitem__, key="questionnaire", width="stretch")
-        if len(tags := questionnaire.languages) > 1:
+        if len(tags := questionnaire.languages) > 1 and not settled:
             names = {tag: language_name(tag, tags) for tag in tags}
-            first = tags.index(_preferred(questionnaire))
+            first = tags.index(preferred)
             st.radio(words["language"], tags, first, names.__getitem__, key=language_key, horizontal=True)
         started = st.button(words["start"], type="primary", key="start")
-    frame.guide(language, "welcome")
+    frame.guide(language, "welcome", unmark=None if tab.kiosk else address.KIOSK_COOKIE)
     if started:
-        turn = desk.engine.start(questionnaire, language=language)
-        address.enter(desk.engine, desk.engine.store.link(turn.interview_id))
+        with tab.lock:
+            if tab.visit is None:
+                address.enter(desk, tab, begin(questionnaire, language))
         st.rerun()
 
 
-def _preferred(questionnaire: Questionnaire) -> str:
-    """The browser's language, where it is on offer."""
-    browser = st.context.locale or ""
-    alike = [tag for tag in questionnaire.languages if primary(tag) == primary(browser)]
-    return browser if browser in alike else next(iter(alike), questionnaire.language)
+def _preferred(questionnaire: Questionnaire, suggested: str) -> str:
+    """The suggested language or else the browser's, where it is on offer."""
+    for wanted in (suggested, st.context.locale or ""):
+        if alike := [tag for tag in questionnaire.languages if primary(tag) == primary(wanted)]:
+            return wanted if wanted in alike else alike[0]
+    return questionnaire.language

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+import streamlit as st
 from babel import Locale, UnknownLocaleError
 
 from interviewer.base.text import primary
@@ -18,6 +19,12 @@ def table() -> dict[str, dict[str, str]]:
 def page_words(language: str) -> Mapping[str, str]:
     """English stands in for a language that has no table."""
     return table().get(primary(language), table()["en"])
+
+
+def browser_language() -> str:
+    """The browser's language where the page has words for it, and else English."""
+    language = primary(st.context.locale or "")
+    return language if language in table() else "en"
 
 
 def language_name(tag: str, offered: tuple[str, ...]) -> str:

@@ -2,6 +2,11 @@
 
 from pathlib import Path
 
+from interviewer.questionnaire.loader import load_questionnaire
+from interviewer.record.events import Asked
+from interviewer.services.invitations import Invitations
+from interviewer.storage.invitations import Invitee
+
 MARKUP = "Rent is $800 and I owe $1,600 ![x](http://127.0.0.1:9/x.png) <b>bold</b> :smile: *a* -> `b`"
 MARKED_OPTIONS = ["$800 to $1,600", "![x](http://127.0.0.1:9/y.png)", "<b>b</b> :smile: `c` -> www.example.invalid"]
 ROOMS = [f"Room {letter}" for letter in "BCDEFGHJKLMNPQ"]
@@ -42,6 +47,26 @@ questions:
   - {{id: room, ask: "Which room?", type: choice, options: {ROOMS}}}
   - {{id: rooms, ask: "Which others?", type: multi_choice, options: {ROOMS}}}
 """,
+    "urgent": """
+review: false
+questions:
+  - {id: pain, ask: "Does your chest hurt?", type: yes_no}
+flags:
+  - {id: chest, level: urgent, when: pain, text: Chest pain, say: Tell the desk now.}
+""",
+    "lights": """
+questions:
+  - {id: red, ask: "What does red mean?", type: choice, options: [Stop, Go]}
+  - {id: aim, ask: "What is your aim?", type: choice, options: [Stop smoking, Sleep more]}
+""",
+    "study": """
+title: {en: The study, de: Die Studie}
+languages: [en, de]
+invited_only: true
+questions:
+  - {id: name, ask: {en: "Your name?", de: "Ihr Name?"}, label: Name, type: text}
+  - {id: walks, ask: {en: "Do you walk?", de: "Gehen Sie zu Fuß?"}, type: yes_no}
+""",
     "long": "questions:\n" + "".join(f"  - {{ask: 'Is light {n} on?', type: yes_no}}\n" for n in range(1, 41)),
 }
 
@@ -51,3 +76,18 @@ def write_forms(folder: Path) -> Path:
     for name, text in FORMS.items():
         (folder / f"{name}.yaml").write_text(text, encoding="utf-8")
     return folder
+
+
+def invite(store, forms: Path, name="Ada Quill", language=None):
+    """To the study, with the name known beforehand."""
+    invitee = Invitee(label=name, language=language, answers={"name": name})
+    return Invitations(store).create(load_questionnaire(forms / "study.yaml"), [invitee], "tester")[0]
+
+
+def put_aside(engine, interview_id, aside, script, alerts=()):
+    """Records a turn as the helper agent's would be."""
+    asked, head = engine.session(interview_id).state.asked, engine.store.head(interview_id)
+    message = "\n\n".join(filter(None, (*alerts, aside, script)))
+    change = {"number": head.turn + 1, "message": message, "aside": aside, "alerts": list(alerts)}
+    turn = asked.turn.model_copy(update=change if script else {**change, "kind": "follow_up", "options": []})
+    assert engine.store.append(interview_id, head.sequence, [Asked(turn=turn, focus=asked.focus)])

@@ -21,13 +21,16 @@ ROOT = Path(__file__).resolve().parents[2]
 class Server:
     """`{port}` in an argument is filled in. It can be started again, on the same port."""
 
-    def __init__(self, folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, folder: Path, *arguments: str, env: Mapping[str, str] | None = None, at: str = "http://127.0.0.1"
+    ) -> None:
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{at}:{self.port}"
         self.database, self.log, self._folder = folder / "interviews.db", folder / "server.log", folder
         self._command = [sys.executable, "-m", *(argument.replace("{port}", str(self.port)) for argument in arguments)]
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("STREAMLIT_")}
         self._env = {**inherited, "INTERVIEWER_DATABASE": str(self.database), **(env or {})}
+        self._env |= {name: value.replace("{port}", str(self.port)) for name, value in (env or {}).items()}
 
     def __enter__(self) -> Self:
         with self.log.open("wb") as log:
@@ -35,7 +38,7 @@ class Server:
         until = time.monotonic() + 120
         while self.process.poll() is None and time.monotonic() < until:
             with suppress(httpx.TransportError):
-                if httpx.get(f"{self.url}/_stcore/health", trust_env=False).is_success:
+                if httpx.get(f"{self.url}/_stcore/health", trust_env=False, verify=False).is_success:
                     return self
             time.sleep(0.1)
         self.__exit__()
@@ -52,18 +55,20 @@ class Server:
         return self.log.read_text(encoding="utf-8")
 
 
-def serve(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> Server:
-    return Server(folder, "interviewer", "serve", *arguments, "--port", "{port}", "--no-browser", env=env)
+def serve(folder: Path, *arguments: str, env: Mapping[str, str] | None = None, at: str = "http://127.0.0.1") -> Server:
+    return Server(folder, "interviewer", "serve", *arguments, "--port", "{port}", "--no-browser", env=env, at=at)
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*, keeps_pages: bool = False) -> Iterator[Browser]:
+    """`keeps_pages` leaves the back-forward cache on, as it is for people."""
     names = ("chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("INTERVIEWER_TEST_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert program, "Install Chromium, or put its path in INTERVIEWER_TEST_CHROMIUM."
     expect.set_options(timeout=30_000)
+    unwanted = ["--disable-back-forward-cache"] if keeps_pages else []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, ignore_default_args=unwanted)
         yield browser
         browser.close()
 

@@ -10,9 +10,11 @@ from playwright.sync_api import expect
 
 from interviewer import Interviewer
 from interviewer.storage.store import Store
+from interviewer.web.address import invitation_url
+from interviewer.web.watch import PULSE_SECONDS
 from tests.models.test_server import install
 from tests.stand_in import StandIn, chances, free_port
-from tests.web.forms import MARKED_OPTIONS, MARKUP, write_forms
+from tests.web.forms import MARKED_OPTIONS, MARKUP, invite, write_forms
 from tests.web.serving import ROOT, Respondent, Server, chromium, serve
 
 pytestmark = pytest.mark.browser
@@ -133,6 +135,8 @@ def test_a_whole_interview(server, visitor, model):
     copy = download.value.path().read_text(encoding="utf-8")
     assert "Reason: A sore knee" in copy and "written by a language model" in copy
     assert "For staff alone" not in copy + page.content()
+    assert download.value.url.startswith("blob:") and download.value.suggested_filename == "visit.txt"
+    assert not [url for url in person.requests if f"{server.url}/media/" in url]
 
     assert values(server, person) == {
         "story": "A sore knee",
@@ -145,7 +149,51 @@ def test_a_whole_interview(server, visitor, model):
     assert server.output().splitlines()[1:] == [
         "Replies are read by rules and the model stand-in.",
         f"The form is at {server.url} (Ctrl-C stops it).",
+        f"The staff pages are at {server.url}/staff",
+        "There is no staff account yet. Make one, on the same database, with: interviewer staff add NAME",
+        "Warning: Links to 127.0.0.1 work only on this machine. For other devices, serve with --host and --public-url.",
     ]
+
+
+def test_an_invited_person_begins_resumes_and_withdraws(server, visitor):
+    with closing(Store(server.database)) as store:
+        issued = invite(store, server.database.parent / "forms")
+    link = invitation_url(server.url, issued.token)
+    person, elsewhere = visitor(), visitor()
+    referrers = set()
+    person.page.on("request", lambda request: referrers.add(request.headers.get("referer")))
+    person.start(link)
+    assert "invite" not in person.page.url
+    person.click("Yes")
+    person.page.go_back()
+    expect(person.page.locator(".review")).to_contain_text("Ada Quill")
+    elsewhere.page.goto(link)
+    elsewhere.button("Start").click()
+    expect(elsewhere.page.locator(".review")).to_contain_text("Ada Quill")
+
+    person.button("Delete my answers").click()
+    expect(person.button("No, keep them")).to_be_focused()
+    person.button("Yes, delete").click()
+    expect(person.page.locator("h1")).to_have_text("Your answers have been deleted")
+    expect(elsewhere.page.get_by_text("this link no longer works")).to_be_visible()
+    for page in (person.page, elsewhere.page):
+        expect(page.locator("body")).not_to_contain_text("Ada Quill")
+    assert not [file for file in server.database.parent.glob("interviews.db*") if b"Ada Quill" in file.read_bytes()]
+    assert referrers - {None} == {f"{server.url}/"}
+
+
+def test_the_pulse_disturbs_neither_typing_nor_ticks(server, visitor):
+    person = visitor()
+    person.start(f"{server.url}/?form=visit")
+    for reply in ("yes", "A sore knee", "no"):
+        person.type(reply)
+    person.tick("Cough")
+    person.box.fill("half a thou")
+    person.page.wait_for_timeout(1500 * PULSE_SECONDS)
+    expect(person.box).to_have_value("half a thou")
+    expect(person.box).to_be_focused()
+    person.click("Send")
+    assert values(server, person)["signs"] == ["Cough"]
 
 
 def test_replies_during_a_slow_turn_answer_nothing(server, visitor, model):
@@ -256,17 +304,19 @@ def test_streamlit_run(tmp_path, visitor):
     env = {
         **own_ollama(tmp_path),
         "INTERVIEWER_QUESTIONNAIRES": str(write_forms(tmp_path / "forms") / "pair.yaml"),
+        "INTERVIEWER_PUBLIC_URL": "http://forms.localhost:{port}",
     }
     with Server(tmp_path, "streamlit", "run", str(ROOT / "app.py"), "--server.port", "{port}", env=env) as server:
         person = visitor(locale="de-DE")
-        person.page.goto(server.url)
+        public = f"http://forms.localhost:{server.port}"
+        person.page.goto(public)
         person.button("Beginnen").click()
         person.click("Ja")
         assert "Deploy" not in person.page.content()
         expect(person.page.locator("html")).to_have_attribute("lang", "de")
         person.type("nein")
         assert values(server, person) == {"walks": True, "swims": False}
-        assert person.elsewhere(server.url) == []
+        assert person.elsewhere(public) == []
         assert addresses(server) == {"127.0.0.1"}
         stop(server, signal.SIGTERM)
     assert "External URL" not in server.output()

@@ -2,19 +2,16 @@
 
 import re
 from contextlib import ExitStack
-from html import unescape
+from html import escape
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from interviewer.base.errors import StorageError
 from interviewer.interview.nodes import LONGEST_REPLY
 from interviewer.web import desk as desks
 from interviewer.web.visit import LATEST_MESSAGES, Reply, Visit
-from tests.web.forms import MARKUP, write_forms
-from tests.web.serving import ROOT
-
-TO_REVIEW = ("Yes", "A sore knee", "No", "Fever", "41")
+from tests.web.forms import MARKUP, put_aside, write_forms
+from tests.web.screen import TO_REVIEW, Screen, after, value
 
 
 @pytest.fixture(scope="module")
@@ -31,51 +28,6 @@ def desk(forms):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("INTERVIEWER_HOME", str(tmp_path))
-
-
-class Screen:
-    def __init__(self, **query):
-        self.app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=30)
-        self.app.query_params.update(query)
-        self.app.run()
-
-    @property
-    def html(self):
-        assert not self.app.exception
-        bodies = [element.proto.body for element in self.app.get("html")]
-        return "\n".join(body for body in bodies if not body.startswith(("<style", "<script")))
-
-    @property
-    def text(self):
-        return unescape(re.sub("<[^>]*>", " ", self.html))
-
-    @property
-    def asked(self):
-        return unescape(re.sub("<[^>]*>", " ", self.html.split("asking newest")[1].split("</section>")[0]))
-
-    @property
-    def buttons(self):
-        return [button.label for button in self.app.button]
-
-    def click(self, label):
-        self.app.button[self.buttons.index(label)].click().run()
-        return self
-
-    def type(self, text):
-        self.app.chat_input[0].set_value(text).run()
-        return self
-
-
-def after(desk, form, *replies):
-    """The interview's id and its token, once it has had these replies."""
-    interview_id = desk.engine.start(desk.questionnaires[form]).interview_id
-    for reply in replies:
-        desk.engine.reply(interview_id, reply)
-    return interview_id, desk.engine.store.link(interview_id)
-
-
-def value(desk, interview_id, question):
-    return desk.engine.result(interview_id).answers[question].value
 
 
 def test_nothing_is_stored_before_start(desk):
@@ -113,7 +65,7 @@ def test_a_whole_interview_shows_nothing_that_is_for_staff(desk):
     assert "Thank you, and take a seat." in screen.text and "Reason: A sore knee" in screen.text
     for secret in ("For staff alone", "417"):
         assert secret in desk.engine.result(interview_id).summary.text and secret not in screen.text
-    assert screen.app.get("download_button")
+    assert "Download the summary" in screen.text and not screen.app.get("download_button")
     assert "Start" in screen.click("Start a new form").buttons
     assert "resume" not in screen.app.query_params
 
@@ -122,7 +74,7 @@ def test_a_whole_interview_shows_nothing_that_is_for_staff(desk):
 def test_an_ending_without_a_summary(desk, replies):
     screen = Screen(resume=after(desk, *replies)[1])
     assert "closing" in screen.html and "Your summary" not in screen.text
-    assert not screen.app.get("download_button")
+    assert "Download" not in screen.text
 
 
 def test_sending_no_ticks_is_not_an_answer_but_none_of_these_is(desk):
@@ -170,6 +122,28 @@ def test_stop_asks_first(desk):
     assert desk.engine.store.head(interview_id).status == "open"
     assert "We have stopped here." in screen.click("Yes, stop").text
     assert desk.engine.store.head(interview_id).status == "stopped"
+
+
+@pytest.mark.parametrize(("replies", "control"), [((), "Stop this form"), (("Go",), "Stop")])
+def test_stop_is_not_taken_for_an_option(desk, replies, control):
+    interview_id, token = after(desk, "lights", *replies)
+    assert "We have stopped here." in Screen(resume=token).click(control).click("Yes, stop").text
+    result = desk.engine.result(interview_id)
+    assert (result.status, result.end_reason) == ("stopped", "respondent_stopped")
+    assert [answer.value for answer in result.answers.values() if answer.value] == list(replies)
+
+
+@pytest.mark.parametrize("script", ["Do you walk?", ""], ids=["beside a question", "alone"])
+def test_an_aside_is_labelled_and_plain_now_and_later(desk, script):
+    interview_id, token = after(desk, "pair")
+    put_aside(desk.engine, interview_id, MARKUP, script, alerts=["Go now."])
+    screen = Screen(resume=token)
+    for _ in ("as the newest message", "as an earlier one"):
+        (aside,) = re.findall('<div class="aside">.*?</div>', screen.html)
+        assert "Automatic assistant" in aside and escape(MARKUP) in aside and "walk" not in aside
+        assert screen.text.count(MARKUP) == screen.text.count("Go now.") == 1 and "<b>" not in screen.html
+        assert screen.text.count("Do you walk?") == 1 + bool(script)
+        screen.type("yes")
 
 
 def test_only_the_token_opens_an_interview(desk):

@@ -41,6 +41,12 @@ def refusal(tmp_path, monkeypatch):
         ({"other/good.yaml": "- How?"}, ["."], "the id 'good' is also that of"),
         ({"x.db": "not a database, " * 20}, ["good.yaml", "--database", "x.db"], "x.db"),
         ({}, ["good.yaml", "--confidence", "7"], "from 0.5 to 1"),
+        ({}, ["good.yaml", "--idle-hours", "-1"], "--idle-hours"),
+        ({}, ["good.yaml", "--link-days", "nan"], "--link-days"),
+        ({}, ["good.yaml", "--kiosk-seconds", "1"], "from 5 to 3600"),
+        ({}, ["good.yaml", "--host", "http://127.0.0.2"], "--host takes a name"),
+        ({}, ["good.yaml", "--public-url", "https://forms.localhost/intake"], "cannot have a path"),
+        ({}, ["good.yaml", "--cert", "absent.pem"], "absent.pem cannot be read"),
     ],
 )
 def test_a_mistake_is_explained_before_the_server_starts(refusal, tmp_path, files, arguments, message):

@@ -1,0 +1,39 @@
+"""The page on a shared tablet. `kiosk.js` clears the screen, and `watch.py` ends what was left open."""
+
+from datetime import UTC, datetime, timedelta
+from urllib.parse import quote, urlencode
+
+import streamlit as st
+
+from interviewer.services.invitations import Invitations
+from interviewer.web import address, frame, words
+from interviewer.web.desk import Desk
+
+
+def arm(desk: Desk, tab: address.Tab) -> None:
+    home = f"?{address.KIOSK}" + (f"&{urlencode({address.FORM: tab.form})}" if tab.form else "")
+    sentences = {
+        language: {name.removeprefix("kiosk_"): text for name, text in table.items() if name.startswith("kiosk_")}
+        for language, table in words.table().items()
+    }
+    frame.script(
+        "kiosk",
+        home=home,
+        cookie=f"{address.KIOSK_COOKIE}={quote(tab.form, safe='')}",
+        idle=desk.kiosk.seconds,
+        lost=desk.kiosk.lost_seconds,
+        words=sentences,
+    )
+
+
+def invitation_token(desk: Desk, tab: address.Tab) -> str:
+    """A page cannot take an address out of the browser's history, so the link in it is made useless."""
+    given = st.query_params.get(address.INVITE, "")
+    with tab.lock:
+        if given and given != tab.spent:
+            invitations = Invitations(desk.engine.store)
+            invitation = invitations.find(given)
+            left = max(invitation.expires_at - datetime.now(UTC), timedelta(seconds=1))
+            tab.invite = invitations.renew(invitation.interview_id, "kiosk", left / timedelta(days=1)).token
+            tab.spent = given
+    return tab.invite

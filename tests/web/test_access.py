@@ -1,0 +1,82 @@
+"""axe-core on every view of the respondent's page, at the width of a phone and of a desktop."""
+
+from contextlib import closing
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from interviewer.services.engine import Engine
+from interviewer.web.address import invitation_url
+from tests.web.forms import invite, put_aside, write_forms
+from tests.web.serving import Respondent, chromium, serve
+
+pytestmark = pytest.mark.browser
+
+STREAMLITS_OWN = {}
+"""By rule, a selector for the elements whose markup the page cannot set. docs/page.md lists them."""
+
+
+def test_no_view_has_a_serious_fault(tmp_path):
+    forms, faults, axe = write_forms(tmp_path / "forms"), [], Axe()
+    server = serve(tmp_path, str(forms), "--model", "none")
+    with server, chromium() as browser, closing(Engine(server.database, None, 0.8)) as engine:
+        person = Respondent(browser.new_page())
+        page = person.page
+
+        def check(view, shown):
+            expect(page.locator(shown).first).to_be_visible()
+            expect(page.locator("[data-stale=true]")).to_have_count(0)
+            for width in (360, 1280):
+                page.set_viewport_size({"width": width, "height": 800})
+                assert not person.scrolls_sideways(), view
+                for rule in axe.run(page).response["violations"]:
+                    own = STREAMLITS_OWN.get(rule["id"], ":not(*)")
+                    faults.extend(
+                        f"{view}, {width}: {rule['id']} in {node['html']}"
+                        for node in rule["nodes"]
+                        if node["impact"] in ("serious", "critical")
+                        and not page.locator(node["target"][0]).evaluate("(node, own) => node.matches(own)", own)
+                    )
+
+        page.goto(f"{server.url}/?form=absent")
+        check("welcome", ".st-key-start button")
+        page.goto(invitation_url(server.url, invite(engine.store, forms).token))
+        check("invitation", ".st-key-start button")
+        person.start(f"{server.url}/?form=visit")
+        check("consent", ".st-key-buttons button")
+        person.click("Yes")
+        person.button("Stop").click()
+        check("open question and stop", ".st-key-stopping button")
+        person.type("A sore knee")
+        person.click("No")
+        person.button("Send").click()
+        check("ticks", ".problem")
+        person.tick("Fever")
+        person.click("Send")
+        check("alert", ".alert")
+        person.type("41")
+        check("review", ".review")
+        person.click("Yes, all correct")
+        person.button("Delete my answers").click()
+        check("ending and withdrawal", ".st-key-withdrawing button")
+        person.button("Yes, delete").click()
+        expect(page.locator("h1")).to_contain_text("deleted")
+        page.reload()
+        check("bad link", ".st-key-notice button")
+
+        page.clock.install()
+        person.start(f"{server.url}/?kiosk&form=lists")
+        check("list", ".stSelectbox")
+        person.type("Room B")
+        page.locator(".stMultiSelect input").click()
+        page.get_by_role("option", name="Room C").click()
+        page.keyboard.press("Escape")
+        check("list of several", ".stMultiSelect")
+        put_aside(engine, engine.store.heads()[-1].id, "Room B is on the left.", "Which others?")
+        expect(page.locator(".aside")).to_be_visible()
+        while not page.locator("#still-there").is_visible():
+            page.clock.fast_forward(5000)
+        page.evaluate("() => { const held = Date.now(); Date.now = () => held; }")
+        check("aside and kiosk warning", "#still-there button")
+    assert faults == []
