@@ -9,15 +9,12 @@ from itertools import pairwise
 
 from interviewer.agents.tools.indexing.keywords import WEIGHTS, Entry, Keywords
 from interviewer.agents.tools.indexing.reading import sentences
-from interviewer.agents.tools.indexing.terms import Term
+from interviewer.agents.tools.indexing.terms import Term, subjects
 
-_SHORT_BODY = 60
-"""In terms. A word in a longer body may be a mention in passing."""
+_SHORT_ANSWER = 45
+_SHORT_SECTION = 120
+"""In terms. A word that stands once in a longer text is a mention in passing."""
 _EXCERPT = 600
-
-
-def subjects(terms: Sequence[Term]) -> list[Term]:
-    return [term for term in terms if term.kind == "subject"]
 
 
 def share(terms: Sequence[Term], keys: Collection[str]) -> float:
@@ -28,6 +25,8 @@ def share(terms: Sequence[Term], keys: Collection[str]) -> float:
 class Match:
     def __init__(self, query: Sequence[Term], entry: Entry, index: Keywords) -> None:
         self.query, self.entry, self._index = query, entry, index
+        self.topic = index.topics[entry.topic]
+        self.short = entry.body.total() <= (_SHORT_ANSWER if entry.passage.answers else _SHORT_SECTION)
         asked = {term.key for term in query}
         about = subjects(entry.title) or entry.title
         self.unasked = [term for term in about if term.key not in asked]
@@ -35,14 +34,21 @@ class Match:
         self.untitled = [term for term in subjects(query) if term.key not in entry.head]
         """What the question is about, and the heading is not."""
         self.missing = [term for term in self.untitled if not self._discusses(term.key)]
-        whole, unnamed = (sum(map(index.telling, {term.key for term in terms})) for terms in (about, self.unasked))
-        self.named = 1 - unnamed / whole if whole else 0.0
+        """Of those, what the text is not about either."""
+        whole, unnamed = (
+            [index.telling(key) for key in {term.key for term in terms}] for terms in (about, self.unasked)
+        )
+        self.named = 1 - sum(unnamed) / sum(whole) if whole else 0.0
         """How much of the heading's subject the question names."""
+        self._names_it = self.named >= 0.6 or any(
+            index.telling(term.key) >= max(whole) for term in about if term.key in asked
+        )
         self._aspects = {term.key for term in query if term.kind == "aspect"}
+        self.covered = share(query, entry.head | entry.body.keys())
 
     def _discusses(self, key: str) -> bool:
-        body = self.entry.body
-        return body[key] * _SHORT_BODY >= body.total() > 0
+        count = self.entry.body[key]
+        return count > 0 if self.short else count > 1 and count * 60 >= self.entry.body.total()
 
     @property
     def same_aspect(self) -> bool:
@@ -51,46 +57,63 @@ class Match:
         return bool(titled & self._aspects) or not (titled or self._aspects)
 
     @property
-    def lacks_aspect(self) -> bool:
-        return bool(self._aspects) and not any(map(self.entry.has, self._aspects))
+    def ruled_out(self) -> bool:
+        firm = {term.key for term in self.query if term.kind == "aspect" and term.word not in self._index.words.loose}
+        return (bool(firm) and not any(map(self.entry.has, self._aspects))) or self._narrower()
 
-    @property
-    def narrower(self) -> list[Term]:
-        """The words that make another thing of the passage's subject, as "yellow" does of "fever"."""
-        return [
-            extra
-            for one, two in pairwise(self.query)
-            if two.joined and one.kind == two.kind == "subject" and (one.key, two.key) not in self.entry.pairs
-            for extra, known in ((one, two), (two, one))
-            if extra in self.missing and known.key in self.entry.head
-        ]
+    def _narrower(self) -> bool:
+        """A word makes another thing of the passage's subject, as "yellow" does of "fever"."""
+        for one, two in pairwise(self.query):
+            if two.joined and one.kind == two.kind == "subject":
+                if one in self.missing and two.key in self.entry.head:
+                    return True
+                if two in self.missing and one.key in self.entry.head:
+                    is_mark = len(two.word) < 3
+                    if is_mark or (one.key, two.key) not in self.topic.pairs:
+                        return True
+        return False
 
     def by_words(self) -> bool:
-        return not self.lacks_aspect and not self.narrower and (self._by_heading() or self._by_body())
+        return not self.ruled_out and (self._by_heading() or self._by_body())
 
     def _by_heading(self) -> bool:
-        entry = self.entry
         if not subjects(self.query):
-            return self.named >= 0.5 and share(self.query, entry.head) >= 0.5
+            return self.named >= 0.5 and share(self.query, self.entry.head) >= 0.5
         if len(self.untitled) == len(subjects(self.query)):
             return False
         if not self.missing:
-            return self.named >= 0.4 or entry.body.total() <= _SHORT_BODY
-        return self.named >= 0.75 and share(self.query, entry.head | entry.body.keys()) >= 0.55
+            return self._names_it or self.named >= 0.4 or self.short
+        if not self._names_it:
+            return False
+        if self._aspects and self.same_aspect and self.named >= 0.6:
+            return len(self.missing) <= 2 and self.covered >= (0.6 if self.short else 0.4)
+        if self.short:
+            return self.covered >= 0.6
+        return all(
+            self.entry.has(term.key) or (self.same_aspect and self._aspects and self.topic.has(term.key))
+            for term in self.missing
+        )
 
     def _by_body(self) -> bool:
         """The question's words stand close together in the text."""
         entry, wanted = self.entry, subjects(self.query)
-        if share(self.query, entry.head | entry.body.keys()) < 0.6:
+        if self.covered < 0.6:
             return False
         if not wanted:
-            return entry.body.total() <= _SHORT_BODY and share(self.query, entry.head | entry.body.keys()) >= 0.75
-        # Under a heading that is about something else, a mention is no answer.
-        if self.missing and subjects(entry.title) and self.named < 0.75:
-            return False
-        around = entry.head if not self.missing else frozenset[str]()
+            return self.short and self.covered >= 0.75
+        needed = 0.66
+        if entry.passage.answers and subjects(entry.title) and not self._names_it:
+            # In the answer to a question about something else, a mention is not enough.
+            pairs = {
+                (one.key, two.key)
+                for one, two in pairwise(self.query)
+                if two.joined and one.kind == two.kind == "subject"
+            }
+            if not pairs <= entry.pairs or (not self.short and self.missing and len(wanted) < 3):
+                return False
+            needed = 1
         return any(
-            share(wanted, keys | around) >= 0.66 and share(self.query, keys | around) >= 0.6
+            share(wanted, keys | entry.head) >= needed and share(self.query, keys | entry.head) >= 0.6
             for keys in self._windows(sentences(entry.passage.text))
         )
 

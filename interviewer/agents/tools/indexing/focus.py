@@ -8,9 +8,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from interviewer.agents.tools.indexing.coverage import subjects
 from interviewer.agents.tools.indexing.keywords import Keywords
-from interviewer.agents.tools.indexing.terms import language_of
+from interviewer.agents.tools.indexing.terms import language_of, subjects
 
 _LONGEST = 1000
 _CLAUSE = re.compile(r"(?<=[.?!;])\s+|\n|,? (?:and|also|but) (?=(?:wh\w+|how|is|are|do|does|can)\b)", re.IGNORECASE)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy
 
-from interviewer.agents.tools.indexing.coverage import Match, subjects
+from interviewer.agents.tools.indexing.coverage import Match
 from interviewer.agents.tools.indexing.keywords import Keywords
+from interviewer.agents.tools.indexing.meaning import by_meaning, phrase
 from interviewer.agents.tools.indexing.reading import Passage
 from interviewer.agents.tools.indexing.terms import Term
 from interviewer.agents.tools.indexing.vectors import Vectors, cached_vectors
@@ -20,10 +21,9 @@ _CANDIDATES = 12
 _OPENING = 240
 _REST_SECONDS = 60
 """After a failure, or where there was no embedding model, the next try waits this long."""
-
-# Cosines, chosen with all-MiniLM-L6-v2 on the dev half of benchmarks/retrieval.py.
-_RELATED = 0.35
-_SAME_SUBJECT = 0.6
+_MARGIN = 0.9
+"""A passage this far behind the best would only distract."""
+_UNRELATED = 0.2
 
 _log = logging.getLogger(__name__)
 
@@ -40,10 +40,6 @@ def _views(passage: Passage) -> tuple[str, str]:
     if not heading:
         return passage.text, passage.text
     return passage.title, f"{heading} {passage.text[: _OPENING if len(passage.text) > 900 else None]}"
-
-
-def _phrase(terms: Sequence[Term]) -> str:
-    return " ".join(term.word for term in terms)
 
 
 class Index:
@@ -95,26 +91,21 @@ class Index:
         scores /= scores.max() or 1
         likeness = numpy.zeros_like(scores)
         if meaning:
-            likeness = (meaning[1] @ meaning[0].embed([question])[0]).reshape(-1, 2).max(axis=1)
+            typed = {term.key for term in self.keywords.words.terms(question)}
+            wordings = [question] if typed == {term.key for term in query} else [question, phrase(query)]
+            likeness = (meaning[1] @ meaning[0].embed(wordings).T).reshape(len(scores), -1).max(axis=1)
+        entries, topics = self.keywords.entries, self.keywords.topics
         picked = {int(at) for each in (scores, likeness) for at in numpy.argsort(-each)[:_CANDIDATES] if each[at] > 0}
-        matches = {at: Match(query, self.keywords.entries[at], self.keywords) for at in sorted(picked)}
+        picked |= {sibling for at in picked for sibling in topics[entries[at].topic].entries[:_CANDIDATES]}
+        matches = {at: Match(query, entries[at], self.keywords) for at in sorted(picked)}
         covered = {at for at, match in matches.items() if match.by_words()}
         if meaning:
-            doubtful = {at: match for at, match in matches.items() if at not in covered and likeness[at] >= _RELATED}
-            covered |= self._same_subject(doubtful, meaning[0])
+            covered = {at for at in covered if matches[at].named or likeness[at] >= _UNRELATED}
+            covered |= by_meaning(matches, likeness, covered, meaning[0])
 
         def merit(at: int) -> float:
             match = matches[at]
-            return float(scores[at] + 2 * likeness[at] + 0.3 * match.named + 0.3 * match.same_aspect)
+            return float(scores[at] / 2 + 2 * likeness[at] + 0.5 * match.named + 0.3 * match.same_aspect)
 
-        return [matches[at] for at in sorted(sorted(covered), key=merit, reverse=True)]
-
-    def _same_subject(self, matches: dict[int, Match], embedder: Embedder) -> set[int]:
-        pairs = {
-            at: (_phrase(subjects(match.query)), _phrase(subjects(match.entry.title)))
-            for at, match in matches.items()
-            if not match.lacks_aspect and not match.narrower
-        }
-        texts = sorted({text for pair in pairs.values() for text in pair})
-        vectors = dict(zip(texts, embedder.embed(texts), strict=True)) if texts else {}
-        return {at for at, (one, two) in pairs.items() if one and two and vectors[one] @ vectors[two] >= 0.8}
+        ranked = sorted(sorted(covered), key=merit, reverse=True)
+        return [matches[at] for at in ranked if merit(at) >= merit(ranked[0]) - _MARGIN]

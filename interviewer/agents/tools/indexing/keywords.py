@@ -3,15 +3,16 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from interviewer.agents.tools.indexing.aliases import aliases
 from interviewer.agents.tools.indexing.reading import Passage
-from interviewer.agents.tools.indexing.terms import Analyser, Term, analyser, language_of
+from interviewer.agents.tools.indexing.terms import Analyser, Term, analyser, language_of, subjects
 from interviewer.agents.tools.indexing.vectors import Vectors
 
 WEIGHTS = {"subject": 1.0, "aspect": 0.5, "everyday": 0.25}
@@ -34,6 +35,22 @@ class Entry:
 
     def has(self, key: str) -> bool:
         return key in self.head or key in self.body
+
+    @property
+    def topic(self) -> frozenset[str] | str:
+        return frozenset(term.key for term in subjects(self.title)) or self.passage.title or self.passage.text
+
+
+@dataclass
+class Topic:
+    """The entries whose headings have one subject."""
+
+    entries: list[int] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)
+    pairs: set[tuple[str, str]] = field(default_factory=set)
+
+    def has(self, key: str) -> bool:
+        return key in self.keys
 
 
 def _entry(passage: Passage, words: Analyser, spellings: Counter[Term]) -> Entry:
@@ -59,16 +76,28 @@ class Keywords:
             for one, two in pairwise(entry.title)
             if two.joined
         }
+        self._compound_keys = {(one.key, two.key) for one, two in self._compounds.values()}
+        self.topics: dict[frozenset[str] | str, Topic] = defaultdict(Topic)
+        self._aliases: dict[tuple[str, ...], list[Term]] = {}
+        heads = {entry.head for entry in self.entries}
+        for at, entry in enumerate(self.entries):
+            topic, about = self.topics[entry.topic], subjects(entry.title)
+            topic.entries.append(at)
+            topic.keys.update(entry.body)
+            topic.pairs.update(entry.pairs)
+            for alias in aliases(about, entry.passage.text, self.words) if about else ():
+                if alias and not any(head.issuperset(alias) for head in heads):
+                    self._aliases.setdefault(alias, about)
         self._postings: dict[str, dict[int, float]] = defaultdict(dict)
         self._post([Counter(entry.head) for entry in self.entries], 1)
         self._post([entry.body for entry in self.entries], _BODY)
 
     def _post(self, fields: Sequence[Counter[str]], worth: float) -> None:
-        mean = sum(field.total() for field in fields) / len(fields) or 1
-        spread = Counter(key for field in fields for key in field)
-        for at, field in enumerate(fields):
-            damping = _K1 * (1 - _B + _B * field.total() / mean)
-            for key, count in field.items():
+        mean = sum(counts.total() for counts in fields) / len(fields) or 1
+        spread = Counter(key for counts in fields for key in counts)
+        for at, counts in enumerate(fields):
+            damping = _K1 * (1 - _B + _B * counts.total() / mean)
+            for key, count in counts.items():
                 score = worth * self._rarity(spread[key]) * count * (_K1 + 1) / (count + damping)
                 self._postings[key][at] = self._postings[key].get(at, 0) + score
 
@@ -79,14 +108,11 @@ class Keywords:
         """How well it tells one heading from the others."""
         return self._rarity(self._heads[key])
 
-    def knows(self, key: str) -> bool:
-        return key in self._postings
-
     def scores(self, query: Sequence[Term]) -> Vectors:
         scores = numpy.zeros(len(self.entries), numpy.float32)
         for key, kind in {term.key: term.kind for term in query}.items():
             for at, score in self._postings.get(key, {}).items():
-                scores[at] += score * (0.5 if kind == "everyday" else 1)
+                scores[at] += score * (0.3 if kind == "everyday" else 1)
         return scores
 
     def read(self, query: str) -> list[Term]:
@@ -94,18 +120,23 @@ class Keywords:
         terms: list[Term] = []
         for term in self.words.terms(query)[:_MOST_TERMS]:
             whole = self._spellings.get(terms[-1].word + term.word) if terms and term.joined else None
-            if whole and whole.key in self._heads and (terms[-1].key, term.key) not in self._pairs_with(term.key):
+            if whole and whole.key in self._heads and (terms[-1].key, term.key) not in self._compound_keys:
                 terms[-1] = whole._replace(joined=terms[-1].joined)
-            elif term.kind != "subject" or self.knows(term.key):
+            elif term.kind != "subject" or term.key in self._postings or (term.key,) in self._aliases:
                 terms.append(term)
             elif parts := self._compounds.get(term.key):
                 terms += [parts[0]._replace(joined=term.joined), parts[1]]
             else:
                 terms.append(self._respelled(term))
-        return terms
+        return self._renamed(terms)
 
-    def _pairs_with(self, key: str) -> set[tuple[str, str]]:
-        return {(one.key, two.key) for one, two in self._compounds.values() if two.key == key}
+    def _renamed(self, terms: list[Term]) -> list[Term]:
+        for size in range(min(len(terms), 6), 0, -1):
+            for at in range(len(terms) - size + 1):
+                part = terms[at : at + size]
+                if subjects(part) and (usual := self._aliases.get(tuple(term.key for term in part))):
+                    return [*terms[:at], usual[0]._replace(joined=part[0].joined), *usual[1:], *terms[at + size :]]
+        return terms
 
     def _respelled(self, term: Term) -> Term:
         """One slip, or two in a long word that starts alike: "hypotension" is no slip for "hypertension"."""

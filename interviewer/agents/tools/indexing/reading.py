@@ -30,6 +30,11 @@ class Passage:
     above: str = ""
     """The headings that its own heading stands under."""
 
+    @property
+    def answers(self) -> bool:
+        """It is the answer to one question, or a row of a table, and not a section that may hold many things."""
+        return self.title.endswith("?") or len(self.text) > _LENGTH
+
 
 def read_passages(data: bytes, name: str, suffix: str) -> list[Passage]:
     suffix = suffix.lower().removeprefix(".")

@@ -30,6 +30,10 @@ class Term(NamedTuple):
     """It follows the term before it directly, as the second word of a compound does."""
 
 
+def subjects(terms: Iterable[Term]) -> list[Term]:
+    return [term for term in terms if term.kind == "subject"]
+
+
 @cache
 def _table(code: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "words" / f"{code}.toml").read_text(encoding="utf-8"))
@@ -49,6 +53,7 @@ class Analyser:
         self._stemming = threading.Lock()  # A stemmer keeps its word in itself.
         self.stem = lru_cache(maxsize=100_000)(self._stem)
         self._stop = frozenset(table["stop"].split())
+        self.loose = frozenset(table["loose"].split(", "))
         self._framing = frozenset(map(self.stem, table["framing"].split()))
         self._known: dict[str, tuple[str, Kind]] = {
             stem: (stem, "everyday") for stem in map(self.stem, table["everyday"].split())

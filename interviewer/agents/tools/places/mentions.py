@@ -208,7 +208,11 @@ class Message:
 
     def _unknown(self, start: int) -> tuple[int, Mention] | None:
         """Words that stand where a place would. They keep an earlier place from being used in its stead."""
-        if self._ordinary[start] or (self._words[start].isdigit() and len(self._words[start]) < 4):
+        if (
+            self._ordinary[start]
+            or self._word(start + 1) in heard("facilities")
+            or (self._words[start].isdigit() and len(self._words[start]) < 4)
+        ):
             return None
         end = start + 1
         while end < min(len(self._words), start + 4) and not self._ordinary[end] and self._gap(end) in {"", "-"}:
