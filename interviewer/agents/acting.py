@@ -1,6 +1,7 @@
 """The act and observe steps. Whatever a tool returns or raises becomes data, and nothing else."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal
@@ -32,6 +33,8 @@ def act(work: Work, context: Context) -> None:
         outcome = "failed" if failed else "told"
     else:
         outcome = "nothing" if not seen.found else "exact" if seen.exact else "found"
+        if outcome == "found" and _is_guess(call, work, context):
+            outcome = "nothing"
     sources = [Source(tidy(source.name), tidy(source.text), tidy(source.title)) for source in seen.sources]
     step = Taken(
         tool=call.tool,
@@ -43,10 +46,20 @@ def act(work: Work, context: Context) -> None:
     )
     if asking and handed.told:
         work.steps.pop()  # The question and its reply are one step.
+        for part in range(len(work.parts)) if work.leading else [work.part]:
+            work.parts[part] += f" {step.observation}"
     work.steps.append(step)
     context.on_step(step.step)
     if seen.ask and len(work.steps) > context.settings.max_iterations:
         work.asking, work.stopped = None, "max_iterations"
+
+
+def _is_guess(call: Planned, work: Work, context: Context) -> bool:
+    """A sum or a date whose numbers came neither from the person nor from a tool is no evidence."""
+    if context.kit.kinds.get(call.tool) not in {"calculator", "datetime"}:
+        return False
+    known = " ".join([*work.said, *(step.observation for step in work.steps if step.outcome in {"exact", "found"})])
+    return set(re.findall(r"\d+", str(call.input))).isdisjoint(re.findall(r"\d+", known))
 
 
 def observe(work: Work, context: Context) -> None:
@@ -59,13 +72,20 @@ def observe(work: Work, context: Context) -> None:
         question = work.parts[part]
         if work.leading and (work.history or part) and context.words.has("refers", question):
             question = str(step.input.get(context.kit.main_argument(step.tool) or "", question))
-        if source := covering(question, step.sources, context, work):
+        if source := covering(question, step.sources, context.kit.kinds[step.tool] == "knowledge", work, context):
             step.covers[part] = source
 
 
 def observation(call: Planned, work: Work, context: Context, asking: Asking | None = None) -> tuple[Observation, bool]:
     """What the tool gave, and whether it failed."""
     situation = context.situation(work)
+    if context.kit.kinds.get(call.tool) == "knowledge" and not work.leading:
+        # It searches for the latest message, and that may be several questions, or only a reply.
+        earlier = [*(asked for asked, _ in work.history), *work.parts[: work.part]]
+        situation = replace(situation, said=(*earlier, work.focus))
+    elif not work.leading and not any(step.outcome == "told" for step in work.current):
+        said = (work.focus if text.strip() == work.question else text for text in work.said)
+        situation = replace(situation, said=tuple(said))
 
     def run() -> Observation:
         if (tool := context.kit.tools.get(call.tool)) is None:

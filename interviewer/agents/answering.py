@@ -46,6 +46,8 @@ def answer(work: Work, context: Context) -> None:
             ]
         work.answer, work.known = "\n\n".join(dict.fromkeys(texts)), bool(used)
     work.sources = list(dict.fromkeys(name for ground in used for name in ground.names))
+    if not work.known and not work.steps and (pleasantry := words.pleasantry(work.question)):
+        work.answer, work.known = pleasantry, True
     if not work.known:
         if work.stopped == "answered":
             work.stopped = "model_failed" if work.fault else "unknown"
@@ -109,13 +111,13 @@ def _bears_out(ground: Ground, sentence: str, question: str, words: Words) -> bo
     spans = source.sentences()
     beside = f"{ground.title} {' '.join(ground.names)} {question if ground.exact else ''}"
     claim = words.read(sentence)
-    wanted = words.terms(sentence).keys() - words.terms(beside).keys()
+    wanted = words.terms(sentence) - words.terms(beside)
     windows = (
         [spans] if ground.exact else [spans[at : at + n] for n in range(1, _WINDOW + 1) for at in range(len(spans))]
     )
     for window in filter(None, windows):
         text = ground.whole[window[0].start : window[-1].end]
-        if wanted <= words.terms(text).keys() and _numbers(sentence) <= _numbers(f"{text} {beside}"):
+        if wanted <= words.terms(text) and _numbers(sentence) <= _numbers(f"{text} {beside}"):
             denied = claim.negated(claim.tokens)
             if denied == source.negated([token for span in window for token in source.within(span)]):
                 return True

@@ -49,7 +49,7 @@ def read(text: str) -> Action | Final | None:
         if name == "final answer":
             if not value:
                 raise Unusable("'Final Answer:' has nothing after it.", text)
-            later = [label.start() for label in labels[at + 1 :] if not label.start() or label[0][0] != " "]
+            later = [label.start() for label in labels[at + 1 :] if text[label.start() - 1] == "\n"]
             return Final(text[start : min(later, default=len(text))].strip())
         if name == "action" and value.casefold() not in _NOTHING:
             following = fields[at + 1] if at + 1 < len(fields) else ("", "", 0)

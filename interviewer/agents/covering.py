@@ -7,17 +7,52 @@ from interviewer.agents import prompts
 from interviewer.agents.context import Context
 from interviewer.agents.state import Work
 from interviewer.agents.tools.base import Source
-from interviewer.understanding.excerpts import excerpt
+from interviewer.agents.tools.indexing.coverage import shortened
+from interviewer.agents.tools.indexing.terms import analyser, language_of
+
+_QUOTED = 900
+"""Characters."""
+_JUDGED = 2
+"""How many of a search's sources the model is asked about."""
 
 
-def covering(question: str, sources: Sequence[Source], context: Context, work: Work | None) -> Source | None:
-    """The source that answers, cut down to the words that do. Without `work`, only where no model is needed."""
-    terms = context.words.terms
-    wanted = terms(question).keys()
-    if not wanted or not sources:
-        return None
-    best = max(sources, key=lambda s: (wanted == terms(s.title).keys(), len(wanted & terms(s.title).keys())))
-    plain = wanted <= terms(best.title).keys()
-    if not plain and work and len(wanted - terms(f"{best.title} {best.text}").keys()) * 2 < len(wanted):
-        plain = (context.chance(work, prompts.covers(question, best.title, best.text)) or 0) > 0.5
-    return replace(best, text=excerpt(best.text, question, 250)) if plain else None
+class _Fit:
+    """How the words of a source stand to those of a question."""
+
+    def __init__(self, question: str, source: Source, language: str) -> None:
+        read = analyser(language_of([source.title, source.text], language)).terms
+        self.source = source
+        terms, title = read(question), read(source.title)
+        wanted = {term.key for term in terms if term.kind != "everyday"} or {term.key for term in terms}
+        titled = {term.key for term in title}
+        self.lacking = wanted - titled - {term.key for term in read(source.text)}
+        self.whole = bool(wanted) and not self.lacking
+        unasked = {term.key for term in title if term.kind != "everyday"} - wanted
+        self.same = bool(wanted) and wanted <= titled and not unasked
+        """Its heading is the question."""
+        self.near = len(self.lacking) < len(wanted)
+
+
+def plain_match(question: str, sources: Sequence[Source], context: Context) -> Source | None:
+    fits = (_Fit(question, source, context.words.phrases.code) for source in sources)
+    return next((_quoted(fit.source) for fit in fits if fit.same and fit.source.text), None)
+
+
+def covering(question: str, sources: Sequence[Source], vetted: bool, work: Work, context: Context) -> Source | None:
+    """`vetted` sources are from a tool that has itself dropped those on other subjects, as no web search does."""
+    if plain := plain_match(question, sources[:1] if not vetted else sources, context):
+        return plain
+    fits = [_Fit(question, source, context.words.phrases.code) for source in sources if source.text.strip()]
+    if not vetted:
+        fits = sorted((fit for fit in fits if fit.near), key=lambda fit: len(fit.lacking))
+    for fit in fits[:_JUDGED]:
+        if fit.whole and vetted:
+            return _quoted(fit.source)
+        chance = context.chance(work, prompts.covers(question, fit.source.title, fit.source.text))
+        if fit.whole if chance is None else chance > 0.5:
+            return _quoted(fit.source)
+    return None
+
+
+def _quoted(source: Source) -> Source:
+    return replace(source, text=shortened(source.text.strip(), _QUOTED))

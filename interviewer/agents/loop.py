@@ -95,9 +95,6 @@ class Agent:
         """For a question that another agent worded. Only `said` counts as the person's."""
         words = words_for(situation.language)
         question = tidy(question.strip())[:LONGEST_QUESTION]
-        for pattern, sentence in (("greeting", "greeting"), ("thanks", "welcome")):
-            if self.grounded and words.is_only(pattern, question):
-                return Run(words.say(sentence), [], [], "answered", 0, known=True, question=question)
         work = Work(
             question=question,
             said=[tidy(text) for text in said],

@@ -3,9 +3,10 @@
 import re
 
 from interviewer.agents import acting, prompts, reasoning
+from interviewer.agents.choosing import fitting, names
 from interviewer.agents.classic import Final
 from interviewer.agents.context import Context
-from interviewer.agents.covering import covering
+from interviewer.agents.covering import plain_match
 from interviewer.agents.state import Planned, Work
 from interviewer.base.errors import ModelError
 from interviewer.models.door import Unusable
@@ -45,6 +46,9 @@ def _think(work: Work, context: Context) -> None:
         if call := _plain_step(work, context):
             work.planned = [call]
             return
+        if context.grounded and not work.mistakes and not set(fitting(work, context)) - _spent(work, context):
+            work.closing = True
+            return
     if len(work.steps) > context.settings.max_iterations:
         work.stopped = "max_iterations"
         return
@@ -69,9 +73,15 @@ def _think(work: Work, context: Context) -> None:
         work.planned = step
 
 
+def _spent(work: Work, context: Context) -> set[str]:
+    """The tools of which a second call would give no more."""
+    spent = {step.tool for step in work.current if step.outcome in {"nothing", "told"}}
+    return {name for name in spent if context.kit.kinds.get(name) in {"lookup", "nearest", "datetime", "ask_user"}}
+
+
 def _is_done(work: Work, context: Context) -> bool:
     if not work.current:
-        return False
+        return context.grounded and bool(context.words.pleasantry(work.focus))
     last = work.current[-1]
     if last.outcome != "exact":
         return work.part in last.covers
@@ -87,15 +97,20 @@ def _plain_step(work: Work, context: Context) -> Planned | None:
         return None
     for name in kit.of("knowledge"):
         call = Planned(tool=name, input=kit.query(name, work.focus))
-        if covering(work.focus, acting.observation(call, work, context)[0].sources, context, None):
+        if plain_match(work.focus, acting.observation(call, work, context)[0].sources, context):
             return call
+    for name in kit.of("calculator"):  # It reads a sum that the person typed, and needs no copy of it.
+        if acting.observation(Planned(tool=name, input=kit.query(name, "")), work, context)[0].exact:
+            return Planned(tool=name, input=kit.query(name, work.focus))
+    if context.words.has("near", work.focus):
+        return next((Planned(tool=name) for name in kit.of("nearest") if names(name, work.focus, context)), None)
     return None
 
 
 def _search_left(work: Work, context: Context, chosen: str | None = None) -> Planned | None:
     """Before it says that it does not know, the agent looks in the files, and then on the web."""
     kit = context.kit
-    if not chosen and work.draft and not context.grounded:
+    if (not chosen and work.draft and not context.grounded) or context.words.pleasantry(work.question):
         return None
     if any(
         step.covers or (step.tool not in kit.searches and step.outcome in {"exact", "found"}) for step in work.current
@@ -124,5 +139,5 @@ def _stand_alone(work: Work, context: Context) -> None:
         written = context.consult(work, lambda model: model.extract(prompts.alone(before, work.focus), 48))
     except ModelError:
         written = None
-    if written and words.terms(work.focus).keys() <= words.terms(written.text).keys() <= words.terms(both).keys():
+    if written and words.terms(work.focus) <= words.terms(written.text) <= words.terms(both):
         work.parts[work.part] = written.text

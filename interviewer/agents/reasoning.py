@@ -1,15 +1,15 @@
 """Asks the model for its next step, in the way that suits it."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
 from interviewer.agents import classic, prompts
+from interviewer.agents.choosing import fitting
 from interviewer.agents.classic import Action, Final
 from interviewer.agents.context import Context
-from interviewer.agents.kit import Kit
 from interviewer.agents.settings import faults
 from interviewer.agents.state import Planned, Work
 from interviewer.models.door import Call, Message, Model, Offer, Unusable, estimate_tokens
@@ -31,7 +31,7 @@ def next_step(work: Work, context: Context, model: Model) -> list[Planned] | Fin
         steps = _native(work, context, model)
     else:
         steps = _by_schema(work, context, model)
-    return steps if isinstance(steps, Final) else [_checked(action, context.kit) for action in steps]
+    return steps if isinstance(steps, Final) else [_checked(action, context) for action in steps]
 
 
 def _in_text(work: Work, context: Context, model: Model) -> list[Action] | Final:
@@ -62,8 +62,10 @@ def _by_schema(work: Work, context: Context, model: Model) -> list[Action] | Fin
     opening, done = _fitted(work, context, model, most=_GUIDED_SHARE)
     prompt = [*opening, *prompts.scratchpad(done, classic=False), *prompts.corrections(work.mistakes)]
     kit = context.kit
+    fit = fitting(work, context)
+    names = [name for name in kit.tools if name in fit or name in kit.searches or not fit]
     # A weak model answers from memory wherever it may, so it has to try a tool first.
-    schema = prompts.step_schema(kit, list(kit.tools), may_answer=bool(done) or not kit.tools)
+    schema = prompts.step_schema(kit, names, may_answer=bool(done) or not (fit or kit.searches))
     try:
         step = classic.read(json.dumps(model.structured(prompt, schema, _STEP_TOKENS)))
     except Unusable as error:
@@ -90,9 +92,13 @@ def _fitted(
     return opening, done
 
 
-def _checked(action: Action, kit: Kit) -> Planned:
-    spelled: Callable[[str], str] = lambda name: name.casefold().replace("-", "_").replace(" ", "_")  # noqa: E731
-    alike = (name for name in kit.tools if spelled(name) == spelled(action.tool))
+def _spelled(name: str) -> str:
+    return name.casefold().replace("-", "_").replace(" ", "_")
+
+
+def _checked(action: Action, context: Context) -> Planned:
+    kit = context.kit
+    alike = (name for name in kit.tools if _spelled(name) == _spelled(action.tool))
     name = action.tool if action.tool in kit.tools else next(alike, None)
     said = json.dumps({"tool": action.tool, "input": action.input}, ensure_ascii=False, default=str)
     if name is None:
@@ -104,4 +110,6 @@ def _checked(action: Action, kit: Kit) -> Planned:
     except ValidationError as error:
         found = "; ".join(faults(error, tuple(arguments.model_fields), "argument"))
         raise Unusable(f"The input for {name} is not valid: {found.rstrip('.')}.", said) from None
+    if kit.kinds[name] == "ask_user" and context.grounded and not context.words.is_one_question(given["question"]):
+        raise Unusable("Ask one short question, and say nothing else.", said)  # A statement would have no source.
     return Planned(tool=name, input=dict(given))

@@ -21,9 +21,6 @@ class Words:
         common = self.phrases.words
         self._openers = common["asking"] | common["auxiliaries"]
         self._idle = common["function"] | common["negations"] | self._openers | set(table["words"]["idle"].split())
-        self._matters = {
-            stem(word, self.phrases): f"#{name}" for name, group in table["matters"].items() for word in group.split()
-        }
 
     def say(self, sentence: str, **values: str) -> str:
         return self._say[sentence].format(**values)
@@ -37,10 +34,20 @@ class Words:
     def is_only(self, pattern: str, text: str) -> bool:
         return bool(self._patterns[pattern].fullmatch(self.read(text).plain))
 
-    def terms(self, text: str) -> dict[str, str]:
-        """What a text is about: each stem or matter, with a word that gave it."""
-        words = (token.word for token in self.read(text).tokens if token.word not in self._idle)
-        return {self._matters.get(root := stem(word, self.phrases), root): word for word in words}
+    def without(self, pattern: str, text: str) -> str:
+        return self._patterns[pattern].sub(" ", self.read(text).plain)
+
+    def terms(self, text: str) -> set[str]:
+        """The stems of what a text is about."""
+        return {stem(token.word, self.phrases) for token in self.read(text).tokens if token.word not in self._idle}
+
+    def pleasantry(self, text: str) -> str | None:
+        """The reply to a message that is only a greeting or thanks."""
+        replies = {"greeting": "greeting", "thanks": "welcome"}
+        return next((self.say(reply) for pattern, reply in replies.items() if self.is_only(pattern, text)), None)
+
+    def is_one_question(self, text: str) -> bool:
+        return len(self.read(text).sentences()) == 1 and text.rstrip().endswith(("?", "？"))
 
     def stems(self, text: str) -> set[str]:
         """Of every word that is more than grammar."""

@@ -1,0 +1,40 @@
+"""Which tools a question can be for. Given a tool that cannot fit, a small model picks it now and then."""
+
+import re
+
+from interviewer.agents.context import Context
+from interviewer.agents.state import Work
+from interviewer.agents.tools.indexing.terms import analyser
+from interviewer.answers.parsing.scan import scan
+
+
+def fitting(work: Work, context: Context) -> list[str]:
+    """Beside the searches. Nothing is known of another package's tool, so that always fits."""
+    words, question = context.words, work.focus
+    found = []
+    for name, kind in context.kit.kinds.items():
+        if kind == "calculator":
+            fits = bool(re.search(r"\d", scan(question, context.given.language).text)) or words.has("sum", question)
+        elif kind == "datetime":
+            fits = words.has("calendar", question)
+        elif kind == "nearest":
+            fits = words.has("near", question) or names(name, question, context)
+        elif kind == "lookup":
+            fits = words.has("record", question) or (words.has("own", question) and names(name, question, context))
+        else:
+            fits = kind not in {"knowledge", "web_search", "ask_user"}
+        if fits:
+            found.append(name)
+    vague = words.has("refers", question) and not work.history and not work.part
+    if found or (vague and not any(term.kind == "subject" for term in analyser(words.phrases.code).terms(question))):
+        found += context.kit.of("ask_user")
+    return found
+
+
+def names(name: str, question: str, context: Context) -> bool:
+    """Whether the question has a word of the tool's name, its table's name, or a description of its own."""
+    tool, read = context.kit.tools[name], analyser(context.words.phrases.code).terms
+    table = re.sub(r"^.*[/\\]|\.\w+$", "", str(getattr(tool.settings, "table", "")))
+    own = f"{name} {table} {vars(tool).get('description', '').rpartition(': ')[2]}"
+    asked = {term.key for term in read(context.words.without("near", question))}
+    return any(term.key in asked for term in read(own))
