@@ -153,7 +153,8 @@ def _answer(session: "Session", key: str, answer: "Answer") -> None:
 
 def _correction(session: "Session", correction: "Corrected") -> None:
     step = session.plan.by_key.get(correction.key)
-    terminal.block((correction.key, "bold"), f"  by {correction.by}, {_local(correction.at)}")
+    why = " (it followed from another correction)" * correction.indirect
+    terminal.block((correction.key, "bold"), f"  by {correction.by}, {_local(correction.at)}", (why, "dim"))
     for name, answer in (("was", correction.before), ("became", correction.after)):
         if answer.status != "answered":
             shown = f"({answer.status})"

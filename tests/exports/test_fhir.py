@@ -124,14 +124,14 @@ def test_an_imported_form_gets_its_own_shape_back(office, tmp_path):
         item("5", "dateTime"),
         item("6", "quantity", extension=[kilos]),
         item("7", "decimal", extension=[kilos]),
-        item("8", "choice", answerOption=[{"valueString": "Red"}]),
+        item("8", "choice", answerOption=[{"valueString": " Red"}]),
         item("9.last", "boolean"),
         url="http://example.org/Questionnaire/x",
         version="2",
     )
     rounds = "Ann", "2020-01-02", "yes", "Bob", "2021-01-02", "no", "5", "yes", "5", "no"
     last = "2026-01-05", "9:30 am", "70 kg", "71 kg", "Red", "yes", "Moved"
-    hold(office, Form(source, tmp_path), "bb", "skip", "3", "skip", *rounds, *last, given={"2_deep": "urn:x"})
+    hold(office, Form(source, tmp_path), "bb", "skip", "3", *rounds, *last, given={"2_deep": "urn:x"})
     (response,) = office.responses()
     assert response["questionnaire"] == "http://example.org/Questionnaire/x|2"
     compare(json.loads(source)["item"], response["item"])
@@ -146,7 +146,7 @@ def test_an_imported_form_gets_its_own_shape_back(office, tmp_path):
         ("5",): [("valueDateTime", "2026-01-05")],
         ("6",): [("valueQuantity", {"value": 70, "unit": "kg", "system": "http://unitsofmeasure.org", "code": "kg"})],
         ("7",): [("valueDecimal", 71)],
-        ("8",): [("valueString", "Red")],
+        ("8",): [("valueString", " Red")],
         ("9.last",): [("valueBoolean", True)],
     }
     (dated,) = (entry for entry in response["item"] if entry["linkId"] == "5")

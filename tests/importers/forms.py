@@ -26,7 +26,6 @@ REDCAP_HEADER = {
     "validation": "Text Validation Type OR Show Slider Number",
     "min": "Text Validation Min",
     "max": "Text Validation Max",
-    "identifier": "Identifier?",
     "when": "Branching Logic (Show field only if...)",
     "required": "Required Field?",
     "tags": "Field Annotation",

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from interviewer import InterviewerError
-from tests.importers.forms import field, redcap
+from tests.importers.forms import delimited, dictionary_rows, field, redcap
 
 SCALE = "0, Never | 1, Some days, not most | 2, <b>Most</b> days"
 
@@ -136,11 +136,8 @@ def test_the_json_of_the_api_is_read(imported):
 
 
 def test_the_identifier_mark_is_kept(imported):
-    born = field("born", validation="datetime_ymd", identifier="y")
-    code = field("code", "calc", choices="[age] + 1", identifier="Y")
-    form = imported(redcap(born, field("age", validation="integer"), code))
-    assert [name for name, item in form.questionnaire.named.items() if item.identifying] == [
-        "born",
-        "born_time",
-        "code",
-    ]
+    fields = field("born", validation="datetime_ymd"), field("age", validation="integer")
+    rows = dictionary_rows(*fields, field("code", "calc", choices="[age] + 1"))
+    marked = [[*row, mark] for row, mark in zip(rows, ["Identifier?", "", "y", "", "Y"], strict=True)]
+    named = imported(delimited(marked).encode()).questionnaire.named
+    assert [name for name, item in named.items() if item.identifying] == ["born", "born_time", "code"]

@@ -84,6 +84,8 @@ def _value(node: Node, value: Any, session: Session) -> Json:
         case "attachment":
             data = base64.b64encode(text.encode("utf-8")).decode("ascii")
             return {"valueAttachment": {"contentType": "text/plain; charset=utf-8", "data": data}}
+        case "string" if label and isinstance(spelling := node.source.get("spelling"), dict):
+            return {"valueString": text_of(spelling, text) or text}
     return {"valueString": text}
 
 

@@ -73,6 +73,9 @@ def keep_type(item: Item, element: Element) -> None:
         item.source["type"] = kind
     if kind == "coding" and (system := element.one("initial").one("valueCoding").text("system")):
         item.source.setdefault("system", system)
+    written = {option.text("valueString"): option.raw("valueString") for option in element.all("answerOption")}
+    if spelling := {value: raw for value, raw in written.items() if value and raw not in ("", value)}:
+        item.source["spelling"] = spelling
     if item.clock:
         item.clock.source = {"time_of": item.name}
 

@@ -36,6 +36,10 @@ class Element:
     def text(self, key: str) -> str:
         return as_code(self.simple(key))
 
+    def raw(self, key: str) -> str:
+        found = self._data.get(key)
+        return found if isinstance(found, str) and found.replace("\xa0", " ").isprintable() else ""
+
     def flag(self, key: str) -> bool:
         return self.text(key) == "true"
 
