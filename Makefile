@@ -29,9 +29,9 @@ format: .venv/installed-dev  ## Format the code
 	$(BIN)/ruff check --fix --quiet .
 	$(BIN)/ruff format .
 
-test-full: .venv/installed-dev  ## Run the other tests: the reference model, Chromium, a built wheel and the shared data
+test-full: .venv/installed-dev  ## Run the other tests: the reference model, Chromium, PostgreSQL, a built wheel and the shared data
 	$(BIN)/interviewer setup --yes --model smollm2-1.7b
-	$(BIN)/python -m pytest --quiet --durations 8 -m "model or browser or package or corpus"
+	$(BIN)/python -m pytest --quiet --durations 8 -m "model or browser or package or corpus or postgres"
 
 constraints:  ## Pin the dependencies again (needs uv)
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.postgres import Cluster
 from tests.stand_in import free_port
 from tests.talk import Talk
 
@@ -33,15 +34,32 @@ def talk():
         conversation.desk.close()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Cluster() as cluster:
+        yield cluster
+
+
 @pytest.fixture
-def engines(tmp_path):
-    """Opens engines on one database file, as several processes would, and closes them after the test."""
+def file(tmp_path):
+    return str(tmp_path / "data" / "interviews.db")
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def location(request, file):
+    """A new database of each kind. A test that is for SQLite alone parametrises it with ["sqlite"], indirectly."""
+    return file if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def engines(location):
+    """Opens engines on one database, as several processes would, and closes them after the test."""
     from interviewer.services.engine import Engine
 
     opened = []
 
-    def open_one(model=None, evaluate=None, file="data/interviews.db"):
-        opened.append(Engine(tmp_path / file, model, 0.8, evaluate))
+    def open_one(model=None, evaluate=None):
+        opened.append(Engine(location, model, 0.8, evaluate))
         return opened[-1]
 
     yield open_one

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import pytest
+
 from interviewer import load_questionnaire
+from interviewer.storage.tables import metadata
 from tests.talk import NAME, PAIN, PER_DAY, REASON, SMOKES, TODAY
 
 FORM = {
@@ -16,6 +19,8 @@ FORM = {
     ],
 }
 VISIT = load_questionnaire(FORM)
+
+sqlite_only = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 
 
 def hold(engine, name, *replies, form=VISIT, **start):
@@ -32,3 +37,8 @@ def finish(engine, name, reason="My knee hurts", who="Dana Reyes", per_day="10",
 
 def on_disk(folder):
     return b"\n".join(path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()).lower()
+
+
+def in_rows(database):
+    with database.reading() as connection:
+        return repr([connection.execute(table.select()).all() for table in metadata.sorted_tables]).lower().encode()

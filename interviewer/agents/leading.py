@@ -1,4 +1,4 @@
-"""An agent as the leader of an interview. Its tools only name a choice, which the script then checks and carries out."""
+"""An agent as the leader of an interview. Its tools only name a choice, which the script checks and carries out."""
 
 import logging
 import re

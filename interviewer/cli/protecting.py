@@ -1,4 +1,4 @@
-"""`interviewer erase`, `encrypt`, `backup`, `restore` and `audit`."""
+"""`interviewer erase`, `encrypt`, `backup`, `restore`, `migrate` and `audit`."""
 
 import re
 import sys
@@ -33,7 +33,7 @@ def erase(
     if bool(interviews) == (older_than is not None) or (interviews and questionnaire):
         raise InterviewerError("Give either the ids of interviews, or --older-than with or without --questionnaire.")
     moment = None if older_than is None else _before(older_than)
-    with Records(str(_existing(database))) as records:
+    with Records(_existing(database)) as records:
         opened = records.store.database
         opened.purge()
         form = questionnaire and records.identify(questionnaire)[0]
@@ -71,11 +71,10 @@ def encrypt(database: options.Database = None) -> None:
     from interviewer.services.actor import operator
     from interviewer.storage import encryption
 
-    file = _existing(database)
-    if not encryption.encrypt(file, operator()):
-        terminal.say(f"{file} is already encrypted with this key.")
+    if not encryption.encrypt(_existing(database), operator()):
+        terminal.say("The database is already encrypted with this key.")
         return
-    terminal.say(f"{file} is now encrypted. Start any running server again, with the key set.")
+    terminal.say("The database is now encrypted. Start any running server again, with the key set.")
     terminal.note("Keep a copy of the key apart from the data: without it nothing can be read.")
     terminal.note("Backups and exports that were made earlier are not encrypted.")
 
@@ -90,7 +89,7 @@ def backup(
     from interviewer.services.actor import operator
     from interviewer.storage.backup import back_up
 
-    source, target = _existing(database), (file or Path()).expanduser()
+    source, target = _file(_existing(database)), (file or Path()).expanduser()
     if target.is_dir():
         target /= f"interviews-{datetime.now():%Y%m%d-%H%M%S}.db"
     back_up(source, target, operator())
@@ -110,6 +109,19 @@ def restore(
     backup.restore(file.expanduser(), target, operator())
     terminal.say(f"Restored {target}.")
     terminal.note("Whatever was erased after the backup was made is back, and must be erased again.")
+
+
+def migrate(
+    url: Annotated[str, typer.Argument(help="An empty database, as postgresql://user@host/name.")],
+    database: options.Database = None,
+) -> None:
+    """Move everything into another database, such as PostgreSQL. Stop the server first."""
+    from interviewer.services.actor import operator
+    from interviewer.storage.moving import move
+
+    count = move(_existing(database), url, operator())
+    terminal.say(f"Copied {terminal.count(count, 'interview')}, and all else. Set INTERVIEWER_DATABASE to the new URL.")
+    terminal.note("The old database is unchanged, and erasure no longer reaches it. Delete it once all is well.")
 
 
 def audit(
@@ -138,10 +150,13 @@ def _file(database: str | None) -> Path:
 
     if file := database_file(settings.database() if database is None else database):
         return file
-    raise InterviewerError("This command needs a SQLite database in a file.")
+    raise InterviewerError("This command is for a SQLite file. For PostgreSQL, use pg_dump and pg_restore.")
 
 
-def _existing(database: str | None) -> Path:
-    if not (file := _file(database)).exists():
+def _existing(database: str | None) -> str:
+    from interviewer.services.records import database_file
+
+    location = settings.database() if database is None else database
+    if (file := database_file(location)) and not file.exists():
         raise InterviewerError(f"There is no database at {file}.")
-    return file
+    return location

@@ -27,7 +27,7 @@ def write(connection: sa.Connection, actor: str, action: str, subject: str = "",
 
 
 def log(database: Database, actor: str, action: str, subject: str = "", detail: str = "") -> None:
-    with database.writing() as connection:
+    with database.writing(shared=True) as connection:
         write(connection, actor, action, subject, detail)
 
 

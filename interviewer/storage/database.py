@@ -4,32 +4,24 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import sqlalchemy as sa
-from filelock import FileLock, Timeout
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from interviewer.base import settings
 from interviewer.base.errors import StorageError
 from interviewer.storage import codec
+from interviewer.storage.postgres import Postgres
+from interviewer.storage.sqlite import MEMORY as MEMORY
+from interviewer.storage.sqlite import SQLite
 from interviewer.storage.tables import REVISION, SEALED, notes
 
-MEMORY = ":memory:"
-LOCK_SECONDS = 5.0
 PURGE_SECONDS = 30.0
 KEY, _PURGE_OWED = "key", "purge_owed"
 
-_ADVICE = {
-    "locked": "is locked by another program. Close that program and try again",
-    "readonly": "cannot be written. Check the permissions of the file and its folder",
-    "unable to open": "cannot be opened. Check that it is a file and that its folder can be written",
-    "not a database": "is not a database",
-    "malformed": "is damaged. Restore it from a backup",
-    "full": "cannot be written, because the disk is full",
-}
 _NOTE = sa.select(notes.c.value).where(notes.c.name == sa.bindparam("name"))
 _migrating = threading.Lock()  # Alembic keeps its context in module globals.
 
@@ -38,26 +30,13 @@ class Database:
     def __init__(self, location: str | os.PathLike[str], *, unlock: bool = True) -> None:
         """Without `unlock` no key is needed, and no payload may be read or written."""
         url = _url(os.fspath(location))
-        self.name = url.database or MEMORY
-        in_memory = self.name == MEMORY
-        if not in_memory:
-            _create_private(Path(self.name))
-        # A database in memory lives in one connection, so its users take turns.
-        self._turns: AbstractContextManager[Any] = threading.RLock() if in_memory else nullcontext()
-        self._closed = False
-        self._alone = None if in_memory else FileLock(f"{self.name}.lock", mode=0o600)
-        self._plain = False
+        self._backend = SQLite(url) if url.get_backend_name() == "sqlite" else Postgres(url)
+        self.name = self._backend.name
         self.codec = codec.Codec()
-        self._engine = sa.create_engine(
-            url,
-            connect_args={"check_same_thread": False, "timeout": LOCK_SECONDS, "isolation_level": None},
-            hide_parameters=True,
-            **({"poolclass": sa.StaticPool} if in_memory else {"max_overflow": -1}),
-        )
-        sa.event.listen(self._engine, "connect", _configure)
+        self._closed = self._plain = False
         try:
             self._migrate()
-            if unlock and not in_memory:
+            if unlock and self.name != MEMORY:
                 self.unlock()
         except BaseException:
             self.close()
@@ -71,32 +50,37 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        with self._turns:
+        with self._backend.turns:
             if self._closed:
                 raise StorageError(f"The database {self.name} has been closed.")
             try:
-                with self._engine.connect() as connection:
+                with self._backend.engine.connect() as connection:
                     yield connection
             except IntegrityError:
                 raise
             except DBAPIError as error:
-                cause = str(error.orig)
-                advice = next((text for sign, text in _ADVICE.items() if sign in cause), f"failed: {cause}")
-                raise StorageError(f"The database {self.name} {advice}.") from None
+                raise StorageError(f"The database {self.name} {self._backend.explain(error)}.") from None
+            except sa.exc.TimeoutError:
+                raise StorageError(f"The database {self.name} is too busy: no connection came free.") from None
 
     @contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
-        """One transaction. It takes the write lock first, since SQLite cannot wait to upgrade a read lock."""
-        with self.reading() as connection:
-            self._begin(connection)
+    def writing(self, *, shared: bool = False) -> Iterator[sa.Connection]:
+        """One transaction, with no other writer beside it.
+
+        Those that are `shared` may run beside each other, and must rest on a unique key or a conditional update.
+        """
+        with self._backend.writers, self.reading() as connection:
+            self._backend.begin(connection, shared)
             if self._plain and connection.scalar(_NOTE, {"name": KEY}):
                 raise StorageError(f"The database {self.name} has been encrypted. Set the key, and start again.")
             yield connection
             connection.commit()
 
-    def alone(self) -> AbstractContextManager[Any]:
+    @contextmanager
+    def alone(self) -> Iterator[None]:
         """For long work on the whole file. Writers in any process wait for it, however long it takes."""
-        return self._alone or nullcontext()
+        with self._backend.writers, self._backend.alone():
+            yield
 
     def note(self, name: str) -> str | None:
         with self.reading() as connection:
@@ -120,7 +104,7 @@ class Database:
     def scrub(self) -> bool:
         """Empty the write-ahead log, where deleted text would otherwise stay. False where a reader holds it."""
         with self.reading() as connection:
-            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            return self._backend.scrub(connection)
 
     def owe_purge(self, connection: sa.Connection) -> None:
         """Within the transaction that deletes, so that a crash cannot leave the purge undone for good."""
@@ -128,14 +112,14 @@ class Database:
         connection.execute(notes.insert(), {"name": _PURGE_OWED, "value": os.urandom(8).hex()})
 
     def purge(self) -> None:
-        """Rewrite the file, where that is owed. `secure_delete` misses the copies that moving a row leaves behind."""
+        """Rewrite the files without what was deleted, where that is owed."""
         if self.note(_PURGE_OWED) is None:
             return
         with self.alone():
             if (owed := self.note(_PURGE_OWED)) is None:
                 return
             with self.reading() as connection:
-                connection.exec_driver_sql("VACUUM")
+                self._backend.rewrite(connection)
             until = time.monotonic() + PURGE_SECONDS
             while not self.scrub():
                 if time.monotonic() > until:
@@ -149,27 +133,7 @@ class Database:
 
     def close(self) -> None:
         self._closed = True
-        self._engine.dispose()
-
-    def _begin(self, connection: sa.Connection) -> None:
-        while True:
-            try:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                return
-            except OperationalError as error:
-                if "locked" not in str(error.orig) or not self._waited():
-                    raise
-
-    def _waited(self) -> bool:
-        """Whether other work was running alone, and has now ended."""
-        if self._alone is None:
-            return False
-        try:
-            with self._alone.acquire(timeout=0):
-                return False
-        except Timeout:
-            with self._alone:
-                return True
+        self._backend.engine.dispose()
 
     def _adopt(self, secret: str) -> str:
         wrapped = codec.new_key(secret)[1]
@@ -195,7 +159,7 @@ class Database:
         try:
             with _migrating, self.alone():
                 with self.reading() as connection:
-                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                    self._backend.prepare(connection)
                 with self.writing() as connection:
                     config = Config(attributes={"connection": connection})
                     config.set_main_option("script_location", "interviewer.storage:migrations")
@@ -215,35 +179,22 @@ class Database:
                 f"The database {self.name} was written by a newer version of interviewer. Upgrade to open it."
             )
         if not revision or "interviews" not in tables:
-            raise StorageError(f"The database {self.name} belongs to another program. Choose another file.")
+            raise StorageError(f"The database {self.name} belongs to another program. Choose another.")
         return revision
 
 
 def _url(location: str) -> sa.URL:
     if "://" not in location:
         if not location.strip():
-            raise StorageError("The database's location is empty. Give a path, a sqlite:/// URL or :memory:.")
+            raise StorageError("The database's location is empty. Give a path, a URL or :memory:.")
         path = location if location == MEMORY else str(Path(location).expanduser().absolute())
         return sa.URL.create("sqlite", database=path)
     try:
         url = sa.make_url(location)
     except (ArgumentError, ValueError):
         raise StorageError("The database URL cannot be read. It looks like sqlite:///interviews.db.") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url
     if url.get_backend_name() != "sqlite":
-        raise StorageError(f"Only SQLite databases are supported, not {url.get_backend_name()}.")
+        raise StorageError(f"Only SQLite and PostgreSQL databases are supported, not {url.get_backend_name()}.")
     return _url(url.database or MEMORY)
-
-
-def _create_private(path: Path) -> None:
-    """Only the owner may read a new database. SQLite gives its side files the same mode."""
-    try:
-        if not path.exists():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-    except OSError as error:
-        raise StorageError(f"The database {path} cannot be created: {error.strerror}.") from None
-
-
-def _configure(connection: Any, _record: object) -> None:
-    for setting in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {setting}")

@@ -102,7 +102,7 @@ class Store:
         progress = {**_progress(0, first), "urgency": _urgency(first)}
         row = {"id": interview_id, "questionnaire": questionnaire, "version": version, "status": "open", **progress}
         try:
-            with self.database.writing() as connection:
+            with self.database.writing(shared=True) as connection:
                 connection.execute(interviews.insert(), {**row, "started_at": progress["updated_at"]})
                 connection.execute(events.insert(), self._rows(interview_id, 0, first))
         except IntegrityError:
@@ -115,7 +115,7 @@ class Store:
         `audited` is an entry for the audit log, as the arguments of `audit.write`.
         """
         refused = any(isinstance(event, Ended) and event.reason == CONSENT_REFUSED for event in new)
-        with self.database.writing() as connection:
+        with self.database.writing(shared=True) as connection:
             moved = connection.execute(_ADVANCE, {"interview": interview_id, "after": after, **_progress(after, new)})
             if not moved.rowcount:
                 return False
@@ -165,7 +165,7 @@ class Store:
     def link(self, interview_id: str) -> str:
         """A new resume token. Only its hash is kept."""
         token = secrets.token_urlsafe(24)
-        with self.database.writing() as connection:
+        with self.database.writing(shared=True) as connection:
             row = {"token_hash": token_hash(token), "interview_id": interview_id, "created_at": datetime.now(UTC)}
             connection.execute(links.insert(), row)
         return token

@@ -47,15 +47,15 @@ def test_a_start_with_an_id_is_safe_to_repeat(talk):
 
 @pytest.mark.parametrize("replica", [False, True])
 @pytest.mark.parametrize("turn", [1, None])
-def test_yes_sent_twice_to_a_slow_reader_answers_one_question(talk, tmp_path, replica, turn):
+def test_yes_sent_twice_to_a_slow_reader_answers_one_question(talk, location, replica, turn):
     reading, release = threading.Event(), threading.Event()
 
     def slow(question, reply):
         reading.set()
         release.wait(30)
 
-    chat = talk([SMOKES, DRINKS], database=tmp_path / "x.db", evaluate=slow)
-    with Interviewer(tmp_path / "x.db", None) as other, ThreadPoolExecutor() as pool:
+    chat = talk([SMOKES, DRINKS], database=location, evaluate=slow)
+    with Interviewer(location, None) as other, ThreadPoolExecutor() as pool:
         first = pool.submit(chat.desk.reply, chat.id, "yes", turn=turn)
         assert reading.wait(30)
         second = pool.submit((other if replica else chat.desk).reply, chat.id, "yes", turn=turn)
@@ -65,11 +65,11 @@ def test_yes_sent_twice_to_a_slow_reader_answers_one_question(talk, tmp_path, re
     assert (chat.values, said(chat.result)) == ({"smokes": True}, ["yes"])
 
 
-def test_racing_desks_store_each_reply_once(talk, tmp_path):
-    chat = talk(NUMBERS[:20], database=tmp_path / "x.db")
+def test_racing_desks_store_each_reply_once(talk, location):
+    chat = talk(NUMBERS[:20], database=location)
 
     def race(_):
-        with Interviewer(tmp_path / "x.db", None) as desk:
+        with Interviewer(location, None) as desk:
             return [desk.reply(chat.id, str(number), turn=number) for number in range(1, 21)]
 
     with ThreadPoolExecutor(4) as pool:
@@ -78,14 +78,14 @@ def test_racing_desks_store_each_reply_once(talk, tmp_path):
     assert said(chat.result) == list(map(str, chat.values.values())) == list(map(str, range(1, 21)))
 
 
-def test_a_pending_reply_is_finished_by_resume_and_not_by_result(talk, tmp_path):
+def test_a_pending_reply_is_finished_by_resume_and_not_by_result(talk, location):
     def crash(question, reply):
         raise Crash
 
-    chat = talk([ONSET, AGE], database=tmp_path / "x.db", evaluate=crash)
+    chat = talk([ONSET, AGE], database=location, evaluate=crash)
     with pytest.raises(Crash):
         chat.say("yesterday")
-    with Interviewer(tmp_path / "x.db", None) as desk:
+    with Interviewer(location, None) as desk:
         assert (said(desk.result(chat.id)), chat.values) == (["yesterday"], {})
         assert desk.resume(chat.id).question_id == "age"
     assert chat.values == {"onset": "2026-03-09"}
@@ -141,11 +141,11 @@ while turn.kind == "ask":
 """
 
 
-def test_a_kill_loses_no_accepted_reply(talk, tmp_path):
-    chat = talk(NUMBERS, database=tmp_path / "x.db", interview_id="victim")
+def test_a_kill_loses_no_accepted_reply(talk, location):
+    chat = talk(NUMBERS, database=location, interview_id="victim")
     chance = random.Random(1)
     for _ in range(3):
-        with subprocess.Popen([sys.executable, "-c", WORKER, tmp_path / "x.db"], stdout=subprocess.PIPE) as worker:
+        with subprocess.Popen([sys.executable, "-c", WORKER, location], stdout=subprocess.PIPE) as worker:
             first = worker.stdout.readline()
             time.sleep(chance.uniform(0, 0.1))
             worker.kill()

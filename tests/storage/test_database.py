@@ -4,13 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from interviewer import Interviewer, InterviewerError
 from interviewer.base.errors import UnknownInterview
-from interviewer.storage import database, tables
+from interviewer.storage import sqlite, tables
+from interviewer.storage.database import Database
 from interviewer.storage.store import Store
 from tests.talk import AGE
 
@@ -20,12 +20,9 @@ def run(path, statement):
         connection.execute(statement)
 
 
-def test_the_migrations_build_the_tables(tmp_path):
-    Store(f"sqlite:///{tmp_path / 'x.db'}").close()
-    engine = sa.create_engine(f"sqlite:///{tmp_path / 'x.db'}")
-    with engine.connect() as connection:
+def test_the_migrations_build_the_tables(location):
+    with Database(location) as database, database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
-    engine.dispose()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
@@ -34,9 +31,9 @@ def test_a_new_database_is_private(talk, tmp_path):
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "new").iterdir()} == {0}
 
 
-def test_many_can_open_a_new_database_at_once(tmp_path):
+def test_many_can_open_a_new_database_at_once(location):
     def start(_):
-        with Interviewer(tmp_path / "x.db", None) as desk:
+        with Interviewer(location, None) as desk:
             return desk.start([AGE]).interview_id
 
     with ThreadPoolExecutor(4) as pool:
@@ -44,7 +41,7 @@ def test_many_can_open_a_new_database_at_once(tmp_path):
 
 
 def test_a_locked_database_says_so_and_loses_nothing(talk, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 0.05)
     chat = talk([AGE], database=tmp_path / "x.db")
     with closing(sqlite3.connect(tmp_path / "x.db")) as other:
         other.execute("BEGIN EXCLUSIVE")

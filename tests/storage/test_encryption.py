@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from interviewer import InterviewerError
@@ -9,7 +6,7 @@ from interviewer.services.invitations import Invitations
 from interviewer.storage import codec, encryption
 from interviewer.storage.derived import Findings
 from interviewer.storage.invitations import Invitee
-from tests.desk import VISIT, finish, hold, on_disk
+from tests.desk import VISIT, finish, hold, in_rows, on_disk
 
 KEY = "correct horse battery staple"
 
@@ -39,6 +36,7 @@ def test_a_new_database_is_encrypted_with_a_key_from_a_file_or_the_environment(e
     (tmp_path / "key").write_text(KEY + "\r\n", encoding="utf-8-sig")
     monkeypatch.setenv("INTERVIEWER_KEY_FILE", str(tmp_path / "key"))
     token = fill(first := engines())
+    assert b"quokka" not in in_rows(first.store.database)
     first.close()
     assert b"quokka" not in on_disk(tmp_path / "data")
     monkeypatch.delenv("INTERVIEWER_KEY_FILE")
@@ -46,50 +44,53 @@ def test_a_new_database_is_encrypted_with_a_key_from_a_file_or_the_environment(e
     assert_whole(engines(), token)
 
 
-def test_an_existing_database_can_be_encrypted(engines, tmp_path, monkeypatch):
+def test_an_existing_database_can_be_encrypted(engines, location, tmp_path, monkeypatch):
     monkeypatch.setattr(encryption, "_BATCH", 7)
     token = fill(running := engines())
     monkeypatch.setenv("INTERVIEWER_KEY", KEY)
     with pytest.raises(StorageError, match="interviewer encrypt"):
         engines()
-    assert encryption.encrypt(running.store.database.name, "pat")
-    assert not encryption.encrypt(running.store.database.name, "pat")
+    assert encryption.encrypt(location, "pat")
+    assert not encryption.encrypt(location, "pat")
     with pytest.raises(StorageError, match="has been encrypted"):
         running.reply("b", "Quokka in the clear")
+    assert b"quokka" not in in_rows(running.store.database)
     running.close()
     assert b"quokka" not in on_disk(tmp_path)
     assert_whole(engines(), token)
 
 
-def test_encryption_that_breaks_off_changes_nothing(engines, monkeypatch):
-    token = fill(engine := engines())
+def test_encryption_that_breaks_off_changes_nothing(engines, location, monkeypatch):
+    token = fill(engines())
     with monkeypatch.context() as broken:
         broken.setenv("INTERVIEWER_KEY", KEY)
         broken.setattr(encryption.audit, "write", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            encryption.encrypt(engine.store.database.name, "pat")
+            encryption.encrypt(location, "pat")
     assert_whole(engines(), token)
 
 
 @pytest.mark.parametrize(("key", "message"), [("another key, just as long", "not the key"), ("", "is encrypted")])
-def test_a_wrong_or_missing_key_damages_nothing(engines, tmp_path, monkeypatch, key, message):
+def test_a_wrong_or_missing_key_damages_nothing(engines, location, tmp_path, monkeypatch, key, message):
     monkeypatch.setenv("INTERVIEWER_KEY", KEY)
-    fill(engine := engines())
+    token = fill(engine := engines())
     engine.close()
     before = on_disk(tmp_path)
     monkeypatch.setenv("INTERVIEWER_KEY", key)
     with pytest.raises(StorageError, match=message):
         engines()
     with pytest.raises(StorageError, match="key"):
-        encryption.encrypt(engine.store.database.name, "pat")
+        encryption.encrypt(location, "pat")
     assert on_disk(tmp_path) == before
+    monkeypatch.setenv("INTERVIEWER_KEY", KEY)
+    assert_whole(engines(), token)
 
 
 def test_a_payload_cannot_be_moved_to_another_interview(engines, monkeypatch):
     monkeypatch.setenv("INTERVIEWER_KEY", KEY)
     fill(engine := engines())
-    with closing(sqlite3.connect(engine.store.database.name)) as connection, connection:
-        connection.execute(
+    with engine.store.database.writing() as connection:
+        connection.exec_driver_sql(
             "UPDATE events SET payload = (SELECT payload FROM events WHERE interview_id = 'a' AND sequence = 3) "
             "WHERE interview_id = 'b' AND sequence = 3"
         )

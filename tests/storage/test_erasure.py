@@ -5,32 +5,37 @@ import subprocess
 import threading
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
 from interviewer.base.errors import StorageError, UnknownInterview
 from interviewer.services import upkeep
-from interviewer.storage import audit, database, erasure
+from interviewer.storage import audit, database, erasure, sqlite
 from interviewer.storage.derived import Extracts, Findings
 from interviewer.storage.tables import events, interviews
-from tests.desk import finish, hold, on_disk
+from tests.desk import finish, hold, in_rows, on_disk, sqlite_only
 
 
-def grep(folder, word):
-    """From another process, since closing a database's file in this one would drop its locks."""
-    return {0: True, 1: False}[subprocess.run(["grep", "-rqi", word, folder], check=False).returncode]
+def grep(engine, word):
+    """In a file, from another process, since closing it in this one would drop its locks. Else in every row."""
+    opened = engine.store.database
+    if opened.name.startswith("postgresql:"):
+        return word.encode() in in_rows(opened)
+    found = subprocess.run(["grep", "-rqi", word, Path(opened.name).parent], check=False)
+    return {0: True, 1: False}[found.returncode]
 
 
-def test_the_words_are_in_no_file_and_no_thread_while_the_server_runs(engines, tmp_path):
+def test_the_words_are_in_no_file_and_no_thread_while_the_server_runs(engines):
     server, command = engines(), engines()
     hold(server, "a", "yes", "A quokka bit me", "Zebulon Quill")
     finish(server, "b")
     token = server.store.link("a")
     assert server.archive.matching("quokka") == {"a"}
-    assert grep(tmp_path, "quokka") is True
+    assert grep(server, "quokka")
 
     assert command.erase(["a"], "pat") == 1
-    assert grep(tmp_path, "quokka") is False
+    assert not grep(server, "quokka")
     upkeep.tidy(server, upkeep.Retention())
     assert server.threads.held() == []
     assert server.result("b").answers["name"].value == "Dana Reyes"
@@ -45,6 +50,7 @@ def test_the_words_are_in_no_file_and_no_thread_while_the_server_runs(engines, t
     ]
 
 
+@sqlite_only
 def test_rows_that_moved_between_pages_leave_no_copy(engines, tmp_path):
     engine, chance = engines(), random.Random(5)
     hold(engine, "first")
@@ -66,7 +72,7 @@ def test_rows_that_moved_between_pages_leave_no_copy(engines, tmp_path):
     assert set(re.findall(rb"secret-(\d{3})", on_disk(tmp_path))) == {n.encode() for n in names if n not in erased}
 
 
-def test_a_reply_that_is_being_read_is_not_stored_after_the_erasure(engines, tmp_path):
+def test_a_reply_that_is_being_read_is_not_stored_after_the_erasure(engines):
     other = engines()
 
     def erase_meanwhile(question, reply):
@@ -75,7 +81,7 @@ def test_a_reply_that_is_being_read_is_not_stored_after_the_erasure(engines, tmp
     engine = engines(evaluate=erase_meanwhile)
     with pytest.raises(UnknownInterview):
         hold(engine, "a", "yes", "A quokka bit me")
-    assert (engine.threads.held(), grep(tmp_path, "quokka")) == ([], False)
+    assert (engine.threads.held(), grep(engine, "quokka")) == ([], False)
 
 
 def test_what_was_derived_before_an_erasure_is_not_stored_after_it(engines):
@@ -89,16 +95,17 @@ def test_what_was_derived_before_an_erasure_is_not_stored_after_it(engines):
     assert (findings.put({"2": b"knee"}), findings.all(), extracts.get(["a"])) == (False, {}, {})
 
 
-def test_a_refused_consent_takes_what_was_derived_from_given_values(engines, tmp_path):
+def test_a_refused_consent_takes_what_was_derived_from_given_values(engines):
     engine = engines()
     hold(engine, "a", answers={"name": "Zebulon Quill"}, invitee="Zebulon")
     assert engine.archive.matching("zebulon") == {"a"}
     hold(engine, "a", "no")
-    assert (engine.archive.matching("zebulon"), grep(tmp_path, "zebulon")) == (set(), False)
+    assert (engine.archive.matching("zebulon"), grep(engine, "zebulon")) == (set(), False)
 
 
-def test_a_reader_that_holds_the_log_is_reported_and_the_purge_is_owed(engines, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_SECONDS", 0.05)
+@sqlite_only
+def test_a_reader_that_holds_the_log_is_reported_and_the_purge_is_owed(engines, monkeypatch):
+    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 0.05)
     monkeypatch.setattr(database, "PURGE_SECONDS", 0)
     engine = engines()
     finish(engine, "a", "A quokka bit me")
@@ -108,11 +115,12 @@ def test_a_reader_that_holds_the_log_is_reported_and_the_purge_is_owed(engines, 
         with pytest.raises(StorageError, match="may still be in its files"):
             engine.erase(["a"], "pat")
     upkeep.tidy(engine, upkeep.Retention())
-    assert grep(tmp_path, "quokka") is False
+    assert grep(engine, "quokka") is False
 
 
+@sqlite_only
 def test_a_turn_waits_for_a_long_purge_instead_of_failing(engines, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 0.01)
     engine, other = engines(), engines().store.database
     hold(engine, "a")
     turns = []

@@ -1,0 +1,97 @@
+"""What is particular to SQLite: a private file, one writer at a time, and a write-ahead log."""
+
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from filelock import FileLock, Timeout
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from interviewer.base.errors import StorageError
+
+MEMORY = ":memory:"
+LOCK_SECONDS = 5.0
+
+_ADVICE = {
+    "locked": "is locked by another program. Close that program and try again",
+    "readonly": "cannot be written. Check the permissions of the file and its folder",
+    "unable to open": "cannot be opened. Check that it is a file and that its folder can be written",
+    "not a database": "is not a database",
+    "malformed": "is damaged. Restore it from a backup",
+    "full": "cannot be written, because the disk is full",
+}
+
+
+class SQLite:
+    def __init__(self, url: sa.URL) -> None:
+        self.name = url.database or MEMORY
+        in_memory = self.name == MEMORY
+        if not in_memory:
+            _create_private(Path(self.name))
+        # A database in memory lives in one connection, so its users take turns.
+        self.turns: AbstractContextManager[Any] = threading.RLock() if in_memory else nullcontext()
+        # SQLite's own waiting is by sleeps that grow, so among many threads one can starve.
+        self.writers: AbstractContextManager[Any] = self.turns if in_memory else threading.RLock()
+        self._alone = None if in_memory else FileLock(f"{self.name}.lock", mode=0o600)
+        self.engine = sa.create_engine(
+            url,
+            connect_args={"check_same_thread": False, "timeout": LOCK_SECONDS, "isolation_level": None},
+            hide_parameters=True,
+            **({"poolclass": sa.StaticPool} if in_memory else {"max_overflow": -1}),
+        )
+        sa.event.listen(self.engine, "connect", _configure)
+
+    def begin(self, connection: sa.Connection, shared: bool) -> None:
+        """It takes the write lock first, since SQLite cannot wait to upgrade a read lock."""
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except OperationalError as error:
+                if "locked" not in str(error.orig) or not self._waited():
+                    raise
+
+    def alone(self) -> AbstractContextManager[Any]:
+        return self._alone or nullcontext()
+
+    def prepare(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+    def rewrite(self, connection: sa.Connection) -> None:
+        """`secure_delete` misses the copies that moving a row leaves behind."""
+        connection.exec_driver_sql("VACUUM")
+
+    def scrub(self, connection: sa.Connection) -> bool:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
+    def explain(self, error: DBAPIError) -> str:
+        cause = str(error.orig)
+        return next((text for sign, text in _ADVICE.items() if sign in cause), f"failed: {cause}")
+
+    def _waited(self) -> bool:
+        """Whether other work was running alone, and has now ended."""
+        if self._alone is None:
+            return False
+        try:
+            with self._alone.acquire(timeout=0):
+                return False
+        except Timeout:
+            with self._alone:
+                return True
+
+
+def _create_private(path: Path) -> None:
+    """Only the owner may read a new database. SQLite gives its side files the same mode."""
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StorageError(f"The database {path} cannot be created: {error.strerror}.") from None
+
+
+def _configure(connection: Any, _record: object) -> None:
+    for setting in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {setting}")
