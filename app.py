@@ -1,8 +1,10 @@
 """The site, for `streamlit run app.py`. The INTERVIEWER_* variables set it up."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from interviewer.web import site
+from interviewer.web.guard import Guard
 
 if __name__ == "__main__":
     # Streamlit's AppTest runs this file as a page.
@@ -10,4 +12,4 @@ if __name__ == "__main__":
 else:
     base = st.get_option("server.baseUrlPath")
     # `streamlit run` serves a file as a whole app, with its routes, only where it sees this very call.
-    app = st.App(site.show, routes=site.routes(base), middleware=site.middleware(base))
+    app = st.App(site.show, routes=site.routes(base), middleware=[Middleware(Guard), *site.middleware(base)])

@@ -15,7 +15,7 @@ def app() -> st.App:
 
 
 def routes(base: str = "") -> list[BaseRoute]:
-    return [*login.routes(base), *downloads.routes(base)]
+    return [*login.routes(base), *downloads.routes(base), door.nowhere(base)]
 
 
 def middleware(base: str = "") -> list[Middleware]:

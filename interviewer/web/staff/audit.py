@@ -10,7 +10,7 @@ PAGE_SIZE = 50
 
 def show(member: guard.Member) -> None:
     markup.heading("Audit log", "Who saw, changed, exported or erased what. It holds no answers and no search words.")
-    member.saw("audit")
+    member.saw("view-audit")
     database = member.desk.engine.store.database
     actors, actions = audit_search.choices(database)
     with st.container(key="filters", horizontal=True, width=900):

@@ -21,11 +21,15 @@ class Chart:
     """Each with its label, its count, and what that is a share of."""
     foot: str = ""
 
+    def length(self, count: int, whole: int) -> float:
+        """As a percentage of the longest bar."""
+        return round(100 * count / whole / max(part / of for _, part, of in self.bars), 1)
+
 
 def show(member: guard.Member) -> None:
     markup.heading("Charts", "Every stored interview counts, finished or not.")
     name = controls.questionnaire(member)
-    member.saw("charts", name)
+    member.saw("view-charts", name)
     with st.spinner("Counting…"):
         report = statistics.report(
             member.desk.engine.archive, name, member.desk.questionnaires.get(name), markup.zone()
@@ -34,7 +38,8 @@ def show(member: guard.Member) -> None:
         markup.empty("No interviews yet", "The charts appear with the first interview.")
         return
     markup.write("tiles", tiles=_tiles(report))
-    markup.write("charts", charts=[_endings(report), _leaving(report), _retries(report), _begun(report)])
+    with st.container(key="overview"):
+        markup.write("charts", charts=[_endings(report), _begun(report), _leaving(report), _retries(report)])
     markup.section("Answers")
     _answers(name, report.tallies)
 

@@ -32,8 +32,6 @@ _STATUSES: dict[Status, str] = {
 
 def show(interview_id: str, sequence: int, key: str) -> None:
     """`sequence` is the interview's as it is shown. The correction is refused once that has moved."""
-    for name in [name for name in st.session_state if str(name).startswith("correct-")]:
-        del st.session_state[name]
     _dialog(Reading(guard.member().casework.view(interview_id, logged=True).session), sequence, key)
 
 
@@ -45,10 +43,12 @@ def _dialog(before: Reading, sequence: int, key: str) -> None:
         raise InterviewerError("This question does not apply to this interview.")
     answer, kind = before.result.answers[key], session.answer_type(step)
     markup.write("correcting", label=before.label(key), shown=before.shown(key, answer), quote=answer.quote)
-    status = st.radio("Set it to", list(_STATUSES), 0, _STATUSES.__getitem__, "correct-status", horizontal=True)
-    with st.form("correction", border=False, enter_to_submit=False):
-        value = _control(kind, answer.value, before) if status == "answered" else None
-        reason = st.text_input("Reason", key="correct-reason", max_chars=1000, autocomplete="off")
+    # The browser keeps what was typed by a widget's key, and must not offer it for another question.
+    place = f"correct/{interview_id}/{sequence}/{key}"
+    status = st.radio("Set it to", list(_STATUSES), 0, _STATUSES.__getitem__, f"{place}/status", horizontal=True)
+    with st.form(place, border=False, enter_to_submit=False):
+        value = _control(kind, answer.value, before, f"{place}/value") if status == "answered" else None
+        reason = st.text_input("Reason", key=f"{place}/reason", max_chars=1000, autocomplete="off")
         saved = st.form_submit_button("Save correction", type="primary")
     if not saved:
         return
@@ -63,11 +63,10 @@ def _dialog(before: Reading, sequence: int, key: str) -> None:
     st.rerun()
 
 
-def _control(kind: AnswerType, old: Any, reading: Reading) -> object:
+def _control(kind: AnswerType, old: Any, reading: Reading, key: str) -> object:
     """Gives the value in its stored form where it can, so that no language has to be guessed."""
-    key = "correct-value"
     if isinstance(kind, Options):
-        return _options(kind, old, reading.language)
+        return _options(kind, old, reading.language, key)
     if kind.kind == "bool":
         index = None if old is None else int(not old)
         return st.radio(LABEL, (True, False), index, lambda yes: "Yes" if yes else "No", key, horizontal=True)
@@ -90,7 +89,7 @@ def _control(kind: AnswerType, old: Any, reading: Reading) -> object:
     return st.text_input(LABEL, old or "", key=key, autocomplete="off").strip()
 
 
-def _options(kind: Options, old: Any, language: str) -> object:
+def _options(kind: Options, old: Any, language: str, key: str) -> object:
     labels = {option.value: translate(option.label, language) for option in kind.options}
     held = [one for one in (old if isinstance(old, list) else [old]) if one in labels or (kind.other and one)]
     labels |= {one: one for one in held if one not in labels}
@@ -101,10 +100,10 @@ def _options(kind: Options, old: Any, language: str) -> object:
 
     if kind.kind == "list":
         return st.multiselect(
-            LABEL, values, held, name, "correct-value", placeholder="None", accept_new_options=free, select_all=False
+            LABEL, values, held, name, key, placeholder="None", accept_new_options=free, select_all=False
         )
     index = values.index(held[0]) if held else None
-    return st.selectbox(LABEL, values, index, name, "correct-value", accept_new_options=free)
+    return st.selectbox(LABEL, values, index, name, key, accept_new_options=free)
 
 
 def _outcome(before: Reading, after: Reading, changes: int) -> str:

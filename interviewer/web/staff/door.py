@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import partial
 from urllib.parse import urlencode
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from interviewer.base.errors import InterviewerError
@@ -21,8 +23,6 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
-    # With "no-referrer" a browser would also blank the Origin of our own forms.
-    "Referrer-Policy": "same-origin",
 }
 
 
@@ -55,6 +55,12 @@ def login_address(query: str) -> str:
 
 def refusal(status: int, title: str, text: str) -> Response:
     return HTMLResponse(markup.render("refusal", title=title, text=text), status)
+
+
+def nowhere(base: str) -> Route:
+    """The last route. Streamlit would answer with an app that cannot load."""
+    missing = partial(refusal, 404, "There is no such page", "The staff pages are at /staff.")
+    return Route(path(base, "{rest:path}"), lambda _: missing())
 
 
 class Door:

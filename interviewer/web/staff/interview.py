@@ -23,16 +23,24 @@ def show(member: guard.Member, interview_id: str) -> None:
     with st.container(key="actions", horizontal=True, vertical_alignment="center"):
         markup.write("back")
         label, kind = ("Mark as not reviewed", "secondary") if head.reviewed else ("Mark as reviewed", "primary")
-        st.button(label, "review", type=kind, on_click=_review, args=(head.id, head.sequence, not head.reviewed))
+        marking = (head.id, head.sequence, not head.reviewed)
+        st.button(label, f"review-{kind}", type=kind, on_click=_review, args=marking)
         st.html('<button class="button" data-print>Print</button>', width="content")
         erasing = st.button("Erase…")
     with st.container(key="moved"):
         _watch(head.id, head.sequence)
     markup.write("interview", reading=reading, result=reading.result, state=reading.state, who=who)
+    st.html(_footer(head.id))
     if key := st.query_params.pop("correct", None):
         correcting.show(head.id, head.sequence, key)
     elif erasing:
         _erase(head.id, who)
+
+
+def _footer(interview_id: str) -> str:
+    """Each printed page tells which interview it belongs to."""
+    name = "".join(f"\\{ord(character):06x}" for character in f"Interview {interview_id}")
+    return f'<style>@page {{ @bottom-left {{ content: "{name}"; font: 8pt sans-serif; }} }}</style>'
 
 
 @guard.fragment(every=WATCH_SECONDS)

@@ -1,5 +1,7 @@
 """Personal links: making them, and the list of those that were made."""
 
+from functools import partial
+
 import streamlit as st
 
 from interviewer.base.errors import InterviewerError
@@ -16,21 +18,22 @@ PAGE_SIZE = 25
 def show(member: guard.Member) -> None:
     markup.heading("Invitations", "Each person gets a link of their own, which leads only to their interview.")
     name = controls.questionnaire(member)
-    member.saw("invitations", name)
+    member.saw("view-invitations", name)
     if warning := link_warning(member.desk.public_url):
         markup.notice(warning, "warning")
+    held = links.tray().of(name)
     made = {one.interview_id: one for one in _service().of(name)}
     served = member.desk.questionnaires.get(name)
     with st.container(key="making"):
         if served is None:
             markup.notice("This questionnaire is not being served, so nobody can be invited to it.")
-        elif not links.show(member, served, made):
+        elif not links.show(member, served, held, made):
             _form(member, served)
     if made:
         _list(list(made.values()), name)
     renewing, revoking = (made.get(st.query_params.pop(action, "")) for action in ("renew", "revoke"))
     if renewing and served:
-        _renew(renewing)
+        _renew(renewing, links.tray().turn)
     elif revoking:
         _revoke(revoking)
 
@@ -44,17 +47,17 @@ def _days() -> int:
 
 
 def _form(member: guard.Member, questionnaire: Questionnaire) -> None:
-    # A new key for each batch empties the form, so that a second click invites nobody twice.
-    batch = st.session_state.setdefault("batch", 0)
-    with st.form(f"invite-{batch}", enter_to_submit=False):
+    # A new key for each turn empties the form.
+    turn = links.tray().turn
+    with st.form(f"invite-{turn}", enter_to_submit=False):
         left, right = st.columns(2)
         pasted = left.text_area(
             "One person on each line, or a pasted table",
-            key=f"people-{batch}",
+            key=f"people-{turn}",
             height=150,
             placeholder="Maria Lopez\nJohn Okafor",
         )
-        file = right.file_uploader("Or a CSV file", ["csv", "tsv", "txt"], key=f"file-{batch}")
+        file = right.file_uploader("Or a CSV file", ["csv", "tsv", "txt"], key=f"file-{turn}")
         right.html(markup.render("columns", ids=[one.name for one in questionnaire.questions if not one.repeats]))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             days = _days()
@@ -69,8 +72,7 @@ def _form(member: guard.Member, questionnaire: Questionnaire) -> None:
                 if file
                 else read_invitees(questionnaire, pasted)
             )
-            links.hold(_service().create(questionnaire, people, member.name, days))
-            st.session_state["batch"] += 1
+            links.tray().issue(turn, partial(_service().create, questionnaire, people, member.name, days))
             st.rerun()
 
 
@@ -87,12 +89,13 @@ def _list(made: list[Invitation], questionnaire: str) -> None:
 
 
 @guard.dialog("Renew this invitation?")
-def _renew(invitation: Invitation) -> None:
+def _renew(invitation: Invitation, turn: int) -> None:
     label = invitation.invitee.label
     markup.notice(f"{label} gets a new link. Their earlier links stop working, and their answers stay.")
     days = _days()
     if st.button("Make a new link", type="primary"):
-        links.hold([_service().renew(invitation.interview_id, guard.member().name, days)])
+        service, actor = _service(), guard.member().name
+        links.tray().issue(turn, lambda: [service.renew(invitation.interview_id, actor, days)])
         st.rerun()
 
 

@@ -1,8 +1,9 @@
 """Links that have just been made. Only their hashes are stored, so this tab holds them until staff are done."""
 
+import threading
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cache
 from typing import BinaryIO
@@ -64,15 +65,37 @@ class _Batch:
         return _standing(self.issued, {one.interview_id: one for one in made})
 
 
-def hold(issued: Sequence[Issued]) -> None:
-    _held().update({one.invitation.interview_id: one for one in issued})
+@dataclass
+class Tray:
+    """A double click starts a second run beside the first, which dies at its next use of Streamlit. This uses none."""
+
+    turn: int = 0
+    issued: dict[str, Issued] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def issue(self, turn: int, make: Callable[[], Sequence[Issued]]) -> None:
+        """Once for each `turn`."""
+        with self.lock:
+            if turn == self.turn:
+                self.issued |= {one.invitation.interview_id: one for one in make()}
+                self.turn += 1
+
+    def of(self, questionnaire: str) -> list[Issued]:
+        with self.lock:
+            return [one for one in self.issued.values() if one.invitation.questionnaire == questionnaire]
 
 
-def show(member: guard.Member, questionnaire: Questionnaire, made: Mapping[str, Invitation]) -> bool:
-    """Whether there are any."""
-    mine = [one for one in _held().values() if one.invitation.questionnaire == questionnaire.id]
-    issued = _standing(mine, made)
-    _forget([one for one in mine if not _standing([one], made)])
+def tray() -> Tray:
+    held: Tray = st.session_state.setdefault("tray", Tray())
+    return held
+
+
+def show(
+    member: guard.Member, questionnaire: Questionnaire, held: list[Issued], made: Mapping[str, Invitation]
+) -> bool:
+    """Whether there are any. Read `made` after `held`, so that it lacks none that stands."""
+    issued = _standing(held, made)
+    _forget([one for one in held if not _standing([one], made)])
     if not issued:
         return False
     batch, name = _Batch(member, questionnaire, issued, markup.zone()), questionnaire.id
@@ -95,14 +118,9 @@ def show(member: guard.Member, questionnaire: Questionnaire, made: Mapping[str, 
     return True
 
 
-def _held() -> dict[str, Issued]:
-    held: dict[str, Issued] = st.session_state.setdefault("issued", {})
-    return held
-
-
 def _forget(issued: Sequence[Issued]) -> None:
     for one in issued:
-        del _held()[one.invitation.interview_id]
+        tray().issued.pop(one.invitation.interview_id, None)
     if issued:
         downloads.withdraw("links/")
 

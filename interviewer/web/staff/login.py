@@ -75,11 +75,12 @@ def _log_out(request: Request) -> Response:
 
 def _is_ours(request: Request) -> bool:
     """Whether the form was sent from this site. Streamlit's XSRF check does not cover added routes."""
-    if sender := request.headers.get("sec-fetch-site"):
+    sender, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin", "null")
+    if origin == "null" or sender not in (None, "same-origin"):
         return sender == "same-origin"
     public, host = urlsplit(desk.current().public_url), request.headers.get("host", "")
     ours = {f"{public.scheme}://{public.netloc}", f"{request.scope['scheme']}://{host}", f"https://{host}"}
-    return request.headers.get("origin") in ours
+    return origin in ours
 
 
 def _is_secure(request: Request) -> bool:

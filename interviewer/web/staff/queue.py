@@ -38,7 +38,7 @@ def show(member: guard.Member) -> None:
         first, last = _day("From"), _day("To")
     wanted = Filter(questionnaire, status, level, reviewed, _start(first), _start(last and last + timedelta(days=1)))
     narrowed = [name for name, value in asdict(wanted).items() if value is not None] + ["search"] * bool(search)
-    member.saw("queue", questionnaire or "", f"by {', '.join(narrowed)}" if narrowed else "")
+    member.saw("view-queue", questionnaire or "", f"by {', '.join(narrowed)}" if narrowed else "")
     guard.fragment(SEARCH_REFRESH_SECONDS if search else REFRESH_SECONDS)(_list)(wanted, search, titles)
 
 

@@ -54,7 +54,8 @@ def _leave() -> None:
     st.session_state.clear()
     address = door.login_address(urlencode(st.query_params.to_dict()))
     markup.write("logged_out", address=address)
-    _script("leave", f"location.replace({json.dumps(address)})")
+    # Another tab may have brought a newer cookie, and only a new request can tell.
+    _script("leave", "location.reload()" if guard.token() else f"location.replace({json.dumps(address)})")
 
 
 def _script(name: str, code: str) -> None:

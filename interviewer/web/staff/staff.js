@@ -2,7 +2,6 @@
 // history. Streamlit drops a script that holds a less-than sign.
 if (!window.staffLinks) {
   window.staffLinks = true;
-  document.head.append(Object.assign(document.createElement("meta"), { name: "referrer", content: "same-origin" }));
   document.addEventListener("click", (event) => {
     if (event.target.closest("[data-print]")) return window.print();
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;

@@ -1,0 +1,48 @@
+import io
+
+import pytest
+
+from interviewer import InterviewerError
+from interviewer.base import settings
+from interviewer.cli import accounts
+from interviewer.services.accounts import Accounts
+from interviewer.storage.database import Database
+
+
+def logs_in(name, password):
+    with Database(settings.database()) as database:
+        return Accounts(database).holder(Accounts(database).log_in(name, password))
+
+
+def test_an_account_from_start_to_end(shell):
+    assert "staff add NAME" in shell("staff", "list").stdout
+    assert "/staff" in shell("staff", "add", "Ana", typed="\ufeff correct horse \r\n").stdout
+    assert logs_in("ana", " correct horse ") == "ana"
+    assert "already" in shell.error("staff", "add", "ana")
+    shell("staff", "password", "ANA", typed="battery staple\nbattery staple\n")
+    assert logs_in("ana", "battery staple") == "ana"
+    assert [entry["name"] for entry in shell.json("staff", "list")] == ["ana"]
+    shell("staff", "remove", "ana")
+    assert "no account" in shell.error("staff", "remove", "ana")
+    assert "no account" in shell.error("staff", "password", "ana", typed="battery staple")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("", "No password"), ("correct horse\nother", "differ"), (b"caf\xe9 au lait", "UTF-8")]
+)
+def test_bad_input_makes_no_account(shell, typed, cause):
+    assert cause in shell.error("staff", "add", "ana", typed=typed)
+    assert shell.json("staff", "list") == []
+
+
+def test_a_terminal_is_asked_twice(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    typed = iter(["correct horse", "correct horse", "correct horse", "correct hose"])
+    monkeypatch.setattr("sys.stdin", Terminal())
+    monkeypatch.setattr("getpass.getpass", lambda _: next(typed))
+    assert accounts._new_password() == "correct horse"
+    with pytest.raises(InterviewerError, match="differ"):
+        accounts._new_password()

@@ -1,0 +1,33 @@
+import json
+
+import pytest
+from argon2 import PasswordHasher
+
+from interviewer.services import accounts
+from interviewer.web import desk as desks
+from interviewer.web.staff import guard
+from tests.desk import FORM
+from tests.web.staff.screen import PASSWORD
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setattr(accounts, "_hasher", PasswordHasher(time_cost=1, memory_cost=64))
+    (tmp_path / "visit.yaml").write_text(json.dumps(FORM), encoding="utf-8")
+    with desks.opened([str(tmp_path / "visit.yaml")], "none", ":memory:", 0.8) as opened:
+        yield opened
+
+
+@pytest.fixture
+def staff(desk):
+    made = accounts.Accounts(desk.engine.store.database)
+    made.add("ana", PASSWORD, "operator")
+    return made
+
+
+@pytest.fixture
+def login(staff, monkeypatch):
+    """The token that pages find in their cookie."""
+    token = staff.log_in("ana", PASSWORD)
+    monkeypatch.setattr(guard, "token", lambda: token)
+    return token
