@@ -1,5 +1,6 @@
 """What is worked out from interviews and kept to save time. It is encrypted and erased with them."""
 
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -104,3 +105,14 @@ def movement(database: Database, questionnaire: str) -> int:
     query = sa.select(sa.func.sum(interviews.c.sequence)).where(interviews.c.questionnaire == questionnaire)
     with database.reading() as connection:
         return int(connection.scalar(query) or 0)
+
+
+def secret(database: Database, name: str) -> bytes:
+    """Random bytes, the same from the first call on. They belong to no questionnaire, so no erasure deletes them."""
+    place = {"questionnaire": "", "kind": "secret", "key": name}
+    with database.writing() as connection:
+        if row := connection.execute(sa.select(findings.c.codec, findings.c.payload).filter_by(**place)).first():
+            return database.codec.open(findings, tuple(place.values()), *row)
+        made = secrets.token_bytes(32)
+        connection.execute(findings.insert(), place | database.codec.seal(findings, tuple(place.values()), made))
+        return made

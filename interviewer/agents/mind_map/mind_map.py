@@ -16,6 +16,7 @@ from interviewer.agents.mind_map.views import Local, Memory, Overview, Progress,
 from interviewer.base.errors import ModelError
 from interviewer.interview.archive import Archive
 from interviewer.models.door import Embedder, Model
+from interviewer.questionnaire.schema import Questionnaire
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -28,22 +29,29 @@ class MindMap:
     """
 
     def __init__(
-        self, archive: Archive, questionnaire_id: str, model: Model | None = None, embedder: Embedder | None = None
+        self,
+        archive: Archive,
+        questionnaire_id: str,
+        model: Model | None = None,
+        embedder: Embedder | None = None,
+        *,
+        present: Questionnaire | None = None,
     ) -> None:
-        self._archive, self._id = archive, questionnaire_id
+        """`present` is the questionnaire as it is now, which may mark more questions as identifying."""
+        self._archive, self._id, self._present = archive, questionnaire_id, present
         self._model, self._embedder = model, embedder
         self._memories = Memories(archive, questionnaire_id)
 
     def update(self, progress: Progress | None = None, *, question_key: str | None = None) -> Update:
         """With `question_key`, the model names only that question's themes."""
         only = question_key and question_of(question_key)
-        return building.update(self._archive, self._id, self._model, self._embedder, progress or _quiet, only)
+        return building.update(self._shelf(), self._model, self._embedder, progress or _quiet, only)
 
     def overview(self, question_key: str | None = None) -> Overview:
         """The themes of one open question, or of all. It is empty for a question that nobody answered."""
-        shelf = Shelf(self._archive, self._id)
+        shelf = self._shelf()
         wanted = question_key and question_of(question_key)
-        charts = [chart for chart in shelf.charts.values() if wanted in (None, chart.question)]
+        charts = [chart for chart in shelf.charts if wanted in (None, chart.question)]
         views = tuple(view(chart, list(shelf.labels.values())) for chart in charts)
         notes = _notes(shelf, charts)
         themes = [theme for each in views for theme in each.themes]
@@ -53,8 +61,8 @@ class MindMap:
 
     def local(self, question: str) -> Local:
         """What people say of one topic. `question` may be a whole question, or the topic alone."""
-        shelf = Shelf(self._archive, self._id)
-        charts, language = list(shelf.charts.values()), self._language()
+        shelf = self._shelf()
+        charts, language = shelf.charts, shelf.language
         topics, notes, near = Text(question, language).topics(), _notes(shelf, []), {}
         if topics and charts:
             try:
@@ -95,6 +103,9 @@ class MindMap:
 
     def graph(self, question_key: str | None = None) -> "nx.Graph[str]":
         return network(self.overview(question_key).questions, self.recall(), self._language())
+
+    def _shelf(self) -> Shelf:
+        return Shelf(self._archive, self._id, self._present)
 
     def _language(self) -> str:
         versions = self._archive.store.versions(self._id)

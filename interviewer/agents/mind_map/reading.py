@@ -64,7 +64,6 @@ class Reader:
         """Each batch is stored as it is done. Without an embedder, the vectors that there are stay."""
         heads = self._archive.store.heads(self._questionnaire)
         stale = {head.id for head in self._extracts.stale(self._questionnaire)}
-        withheld = self._withheld()
         for start in range(0, len(heads), _BATCH):
             progress("Reading answers", start, len(heads))
             batch = heads[start : start + _BATCH]
@@ -73,8 +72,7 @@ class Reader:
             now = dict(before)
             for head, session in self._archive.sessions(head for head in batch if head.id in stale):
                 self.read += 1
-                now[head.id] = before.get(head.id, Reading()).model_copy(update={"answers": list(_open(session))})
-            now = {name: _without(reading, withheld) for name, reading in now.items()}
+                now[head.id] = _read(session, before.get(head.id, Reading()))
             if embedder and not self.failure:
                 now = self._embed(now, embedder)
             changed = [
@@ -86,11 +84,6 @@ class Reader:
     def _store(self, heads: Sequence[Head], readings: dict[str, Reading]) -> None:
         if heads:
             self._extracts.put([(head, readings[head.id].model_dump_json().encode("utf-8")) for head in heads])
-
-    def _withheld(self) -> set[str]:
-        """A question that any version calls identifying is so in all of them."""
-        versions = map(self._archive.questionnaire, self._archive.store.versions(self._questionnaire))
-        return {question.name for version in versions for question in version.questions if question.identifying}
 
     def _embed(self, readings: dict[str, Reading], embedder: Embedder) -> dict[str, Reading]:
         fresh = {
@@ -122,8 +115,9 @@ def _pack(vector: Vectors) -> str:
     return base64.b64encode(vector.astype("<f2").tobytes()).decode("ascii")
 
 
-def _without(reading: Reading, questions: set[str]) -> Reading:
-    answers = [said for said in reading.answers if said.question not in questions]
+def _read(session: Session, reading: Reading) -> Reading:
+    """With those vectors of the earlier reading that are still of use."""
+    answers = list(_open(session))
     vectors = {text: reading.vectors[text] for said in answers for text in said.texts() if text in reading.vectors}
     return Reading(answers=answers, embedder=reading.embedder, vectors=vectors)
 
@@ -136,6 +130,8 @@ def _open(session: Session) -> Iterator[Said]:
     for step in session.plan.steps:
         answer = state.answers.get(step.key)
         if not (step.visible and isinstance(step.question.answer, Open) and answer and answer.status == "answered"):
+            continue
+        if step.question.identifying:
             continue
         text = Text(answer.value, state.language)
         yield Said(

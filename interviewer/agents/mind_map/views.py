@@ -145,3 +145,13 @@ class Update:
 
 def people_in(quotes: Iterable[Quote]) -> int:
     return len({quote.interview_id for quote in quotes})
+
+
+def distinct(quotes: Iterable[Quote], count: int) -> list[Quote]:
+    """The first few that differ in their words."""
+    found: dict[str, Quote] = {}
+    for quote in quotes:
+        if len(found) == count:
+            break
+        found.setdefault(quote.text.casefold(), quote)
+    return list(found.values())

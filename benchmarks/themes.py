@@ -1,0 +1,171 @@
+"""How well the themes agree with people's codes, and what indexing costs.
+
+    python -m benchmarks.themes agreement [CODED.csv]    # by default the shared coded survey
+    python -m benchmarks.themes own                      # the model-labelled answers in themes_own.toml
+    python -m benchmarks.themes cost [--times 1 10] [--model NAME]
+
+A coded file has the columns question_id, question, response and codes (separated by ";").
+"""
+
+import argparse
+import csv
+import json
+import random
+import statistics
+import tempfile
+import time
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from interviewer.agents.mind_map import MindMap
+from interviewer.models.connect import connect
+from interviewer.models.door import Embedder, Model
+from interviewer.models.embedding import find_embedder
+from interviewer.services.loading import load
+from interviewer.services.records import Records
+
+CODED = Path(__file__).parents[2] / "shared" / "data" / "coded_survey_flaky_tests.csv"
+OWN = Path(__file__).with_name("themes_own.toml")
+SEEDS = 10
+
+Rows = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Score:
+    question: str
+    rows: int
+    codes: int
+    clusters: int
+    themes: float
+    baseline: float
+    baseline_with_stop_words: float
+
+
+def coded(file: Path = CODED) -> Rows:
+    with file.open(encoding="utf-8-sig", newline="") as opened:
+        return list(csv.DictReader(opened))
+
+
+def own() -> Rows:
+    sets = tomllib.loads(OWN.read_text(encoding="utf-8"))
+    rows = [
+        {"question_id": name, "question": each["ask"], "response": text, "codes": code}
+        for name, each in sets.items()
+        for code, texts in each["codes"].items()
+        for text in texts
+    ]
+    return random.Random(0).sample(rows, len(rows))
+
+
+@contextmanager
+def loaded(rows: Rows, model: Model | None, embedder: Embedder | None) -> Iterator[tuple[MindMap, list[str]]]:
+    """Each row is one interview, brought in by `load`. The product never sees the codes."""
+    questions = {row["question_id"]: row["question"] for row in rows}
+    with tempfile.TemporaryDirectory() as name:
+        survey, answers, database = (Path(name) / file for file in ("survey.yaml", "answers.csv", "survey.db"))
+        survey.write_text(json.dumps([{"id": key, "ask": ask} for key, ask in questions.items()]), encoding="utf-8")
+        with answers.open("w", encoding="utf-8", newline="") as opened:
+            writer = csv.DictWriter(opened, list(questions))
+            writer.writeheader()
+            writer.writerows({row["question_id"]: row["response"]} for row in rows)
+        report = load(str(survey), answers, str(database), "benchmark")
+        if len(report.loaded) != len(rows):
+            raise SystemExit(f"Not every row was loaded: {report.rejected[:3]}")
+        with Records(str(database)) as records:
+            yield MindMap(records.archive, "survey", model, embedder), [row.interview_id for row in report.loaded]
+
+
+def agreement(rows: Rows, embedder: Embedder | None) -> list[Score]:
+    """An answer's cluster is the theme of its main quote. Other answers are one cluster, and non-answers another."""
+    from sklearn.cluster import KMeans
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.metrics import adjusted_mutual_info_score as ami
+
+    with loaded(rows, None, embedder) as (mind_map, names):
+        mind_map.update()
+        questions = mind_map.overview().questions
+    scores = []
+    for question in questions:
+        groups = [*(theme.quotes for theme in question.themes), question.other, question.non_answers]
+        found = {quote.interview_id: at for at, quotes in enumerate(groups) for quote in quotes if quote.main}
+        single = [
+            (row["response"], row["codes"], found[name])
+            for row, name in zip(rows, names, strict=True)
+            if row["question_id"] == question.question and row["codes"] and ";" not in row["codes"]
+        ]
+        texts, codes, clusters = zip(*single, strict=True)
+        count, baselines = len(set(clusters)), []
+        for stop_words in (None, "english"):
+            points = TfidfVectorizer(stop_words=stop_words).fit_transform(texts)
+            runs = (KMeans(count, random_state=seed).fit_predict(points) for seed in range(SEEDS))
+            baselines.append(statistics.mean(ami(codes, run) for run in runs))
+        scores.append(Score(question.question, len(codes), len(set(codes)), count, ami(codes, clusters), *baselines))
+    return scores
+
+
+def multiplied(rows: Rows, times: int) -> Rows:
+    """Every sentence of every copy differs from all others, so nothing is saved by embedding a text only once."""
+    from interviewer.agents.mind_map.language import Text
+
+    words, chance, made = (
+        sorted({word for row in rows for word in row["response"].split() if word.isalpha()}),
+        random.Random(0),
+        [],
+    )
+    for row in rows * times:
+        text = row["response"]
+        sentences = [text[start:end].split(" ") for start, end in Text(text, "en").sentences()]
+        varied = (" ".join([*parts[:-1], *chance.sample(words, 2), parts[-1]]) for parts in sentences)
+        made.append(row | {"response": " ".join(varied)})
+    return made
+
+
+def cost(rows: Rows, times: int, model: Model | None, embedder: Embedder | None) -> str:
+    rows = multiplied(rows, times)
+    with loaded(rows, model, embedder) as (mind_map, _):
+        reached: dict[str, float] = {}
+        start = time.perf_counter()
+        update = mind_map.update(lambda stage, done, total: reached.update({stage: time.perf_counter()}))
+        end = time.perf_counter()
+        again = mind_map.update()
+        repeated = time.perf_counter() - end
+        themes = mind_map.overview().themes
+    read, found = reached["Reading answers"], reached["Finding themes"]
+    named = sum(bool(theme.written_by) for theme in themes)
+    return (
+        f"{len(rows)} answers ({len({row['response'] for row in rows})} distinct): "
+        f"{update.embedded} texts embedded in {read - start:.1f} s, "
+        f"{len(themes)} themes found in {found - read:.1f} s, "
+        f"{update.model_calls} model calls in {end - found:.0f} s ({named} names kept). "
+        f"Again: {again.embedded} texts, {again.model_calls} calls, {repeated:.1f} s"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("what", choices=["agreement", "own", "cost"])
+    parser.add_argument("file", nargs="?", type=Path, default=CODED)
+    parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
+    parser.add_argument("--model", default="none")
+    asked = parser.parse_args()
+    rows, embedder = own() if asked.what == "own" else coded(asked.file), find_embedder()
+    print(f"Embeddings: {embedder.name if embedder else 'none'}")
+    if asked.what == "cost":
+        for times in asked.times:
+            print(cost(rows, times, connect(asked.model), embedder), flush=True)
+        return
+    scores = agreement(rows, embedder)
+    figures = [(score.themes, score.baseline, score.baseline_with_stop_words) for score in scores]
+    print("| Question | Rows | Codes | Clusters | Themes | TF-IDF | TF-IDF without stop words |")
+    for score, own_figures in zip(scores, figures, strict=True):
+        counts = f"| {score.question} | {score.rows} | {score.codes} | {score.clusters} |"
+        print(counts, *(f"{figure:.3f} |" for figure in own_figures))
+    print("| Mean | | | |", *(f"{statistics.mean(column):.3f} |" for column in zip(*figures, strict=True)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""`interviewer themes`."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from interviewer.base import settings
+from interviewer.cli import bars, options, terminal
+
+if TYPE_CHECKING:
+    from interviewer.agents.mind_map import QuestionThemes, Quote
+
+_QUOTES = 3
+_LENGTH = 300
+
+
+def themes(
+    questionnaire: Annotated[str, typer.Argument(help="An id, a shipped name or a file.")],
+    question: Annotated[str | None, typer.Option(metavar="ID", help="Only this open question.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write every quote to this .csv, .xlsx or .json file.")
+    ] = None,
+    model: options.Model = None,
+    database: options.Database = None,
+    as_json: options.Json = False,
+) -> None:
+    """Update the mind map of the open answers, and list its themes with counts and quotes."""
+    from interviewer.models.embedding import find_embedder, wanted
+    from interviewer.models.server import running_ollama
+    from interviewer.services.actor import operator
+    from interviewer.services.records import Records
+    from interviewer.services.themes import Themes
+
+    file = output and output.expanduser()
+    with ExitStack() as stack:
+        records = stack.enter_context(Records(settings.database() if database is None else database))
+        name, present = records.identify(questionnaire)
+        service = Themes(records.archive, name, operator(), present)
+        service.check(question, file)
+        door = embedder = None
+        if name in records.questionnaires():
+            chosen = model or settings.model()
+            door = stack.enter_context(options.connected(chosen))
+            if chosen.strip().lower() == "none" and wanted() != "none":
+                stack.enter_context(running_ollama())
+            embedder = find_embedder()
+        with bars.bar() as advance:
+            faults = service.update(door, embedder, advance, question)
+        overview = service.read(question)
+        overview = replace(overview, notes=(*faults, *overview.notes))
+        if file:
+            service.save(overview, file, records.file)
+            terminal.note(f"Wrote {terminal.count(len(overview.themes), 'theme')} to {file}.")
+    if as_json:
+        terminal.data(service.as_json(overview))
+    elif not overview.questions:
+        terminal.say(f"There are no open answers to {question or name} yet.")
+    elif not file:
+        for each in overview.questions:
+            _describe(each)
+        terminal.note(("Themes are found by a program: read the quotes before you rely on a count.", "dim"))
+    for note in overview.notes:
+        terminal.note((note, "yellow"))
+
+
+def _describe(question: "QuestionThemes") -> None:
+    from interviewer.agents.mind_map.views import people_in
+    from interviewer.services.themes import NON_ANSWERS, OTHER
+
+    terminal.say((f"{question.question}: {question.wording}", "bold underline"))
+    terminal.say((f"Answered by {question.people}.\n\nPeople  Share  Theme", "dim"))
+    for theme in question.themes:
+        _row(theme.people, question.people, theme.name, " (named by the model)" * bool(theme.written_by))
+        _quotes(theme.quotes)
+    for name, quotes in ((OTHER, question.other), (NON_ANSWERS, question.non_answers)):
+        if quotes:
+            _row(people_in(quotes), question.people, f"({name})")
+            _quotes(quotes)
+    terminal.say()
+
+
+def _row(people: int, out_of: int, name: str, remark: str = "") -> None:
+    terminal.say(f"{people:6}  {people / out_of:5.0%}  ", (name, "bold"), (remark, "dim"))
+
+
+def _quotes(quotes: "tuple[Quote, ...]") -> None:
+    from interviewer.agents.mind_map.naming import clipped
+    from interviewer.agents.mind_map.views import distinct
+
+    for quote in distinct(quotes, _QUOTES):
+        terminal.block((f"“{clipped(quote.text, _LENGTH)}”", "cyan"), (f" {quote.interview_id}", "dim"), indent=17)
