@@ -44,6 +44,7 @@ class Desk:
 
 _open: Desk | None = None
 _opening = threading.Lock()
+_unowned = ExitStack()
 
 
 def current() -> Desk:
@@ -51,10 +52,15 @@ def current() -> Desk:
     with _opening:
         if _open is not None:
             return _open
-        stack = ExitStack()
-        desk = stack.enter_context(opened())
-        atexit.register(stack.close)
+        desk = _unowned.enter_context(opened())
+        atexit.register(close_unowned)
         return desk
+
+
+def close_unowned() -> None:
+    """Close the desk if a visitor opened it."""
+    with _opening:
+        _unowned.close()
 
 
 @contextmanager
@@ -69,7 +75,7 @@ def opened(
     kiosk: Kiosk | None = None,
     allow_web: bool = False,
 ) -> Iterator[Desk]:
-    """What is not given comes from the environment. Mistakes are raised before Ollama is started."""
+    """What is not given comes from the environment. Only a helper's mistakes are found after Ollama is started."""
     global _open
     questionnaires = _load(sources or [*filter(None, os.getenv("INTERVIEWER_QUESTIONNAIRES", "").split(os.pathsep))])
     threshold, location = settings.confidence(confidence), database or settings.database()
@@ -83,6 +89,8 @@ def opened(
         # instead of being stored as a fault of the model or holding up the exit.
         first.callback(engine.store.close)
         last.callback(engine.close)
+        for questionnaire in questionnaires.values():
+            engine.prepare(questionnaire)
         engine.warm()
         answers = reader is not None and catalog.version(ollama_host()) is not None
         first.enter_context(upkeep.running(engine, retention))

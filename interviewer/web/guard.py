@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -10,12 +11,13 @@ from streamlit import config
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from interviewer.base.errors import InterviewerError
+from interviewer.web import desk
 from interviewer.web.hosting import LOOPBACK, Hosting
 
 _UNKNOWN_HOST = "This server does not answer to that name. Whoever runs it can add the name with --public-url."
 
 
-def allow_public_host() -> None:
+def _allow_public_host() -> None:
     """For `streamlit run`, where no session can begin under a name until Streamlit knows it."""
     if not os.environ.get("INTERVIEWER_PUBLIC_URL"):
         return
@@ -29,12 +31,21 @@ def allow_public_host() -> None:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, *, configured: bool = False) -> None:
+        """`configured` says that Streamlit has been told the server's names, as `serve` does."""
         self._app = app
+        if not configured:
+            _allow_public_host()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_after_closing(message: Message) -> None:
+            # After SIGTERM, `streamlit run` ends without running what is registered with atexit.
+            if message["type"] == "lifespan.shutdown.complete":
+                await run_in_threadpool(desk.close_unowned)
+            await send(message)
+
         if scope["type"] != "http":
-            await self._app(scope, receive, send)
+            await self._app(scope, receive, send_after_closing if scope["type"] == "lifespan" else send)
             return
 
         async def send_privately(message: Message) -> None:

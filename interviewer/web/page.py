@@ -4,14 +4,13 @@ import streamlit as st
 from streamlit import net_util
 
 from interviewer.base.errors import ExpiredLink, InterviewerError, UnknownInterview
-from interviewer.web import address, chat, desk, ending, frame, guard, kiosk, plain, welcome
+from interviewer.web import address, chat, desk, ending, frame, kiosk, plain, welcome
 from interviewer.web.visit import Visit, log_fault
 from interviewer.web.watch import PULSE_SECONDS
 from interviewer.web.words import browser_language, page_words
 
 # Streamlit asks a web service for this machine's address when a page of another origin connects. No setting stops it.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-guard.allow_public_host()
 
 
 def show() -> None:

@@ -109,7 +109,7 @@ def _server(hosting: Hosting) -> Callable[[list[socket.socket]], None]:
     # As flags, these win over any Streamlit settings that the user keeps for other apps.
     load_config_options({**options, "server_sslCertFile": cert, "server_sslKeyFile": key})
     config = uvicorn.Config(
-        Guard(app),
+        Guard(app, configured=True),
         log_level="warning",
         # It would hold the tokens of links.
         access_log=False,

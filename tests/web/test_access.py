@@ -13,9 +13,6 @@ from tests.web.serving import Respondent, chromium, serve
 
 pytestmark = pytest.mark.browser
 
-STREAMLITS_OWN = {}
-"""By rule, a selector for the elements whose markup the page cannot set. docs/page.md lists them."""
-
 
 def test_no_view_has_a_serious_fault(tmp_path):
     forms, faults, axe = write_forms(tmp_path / "forms"), [], Axe()
@@ -31,13 +28,8 @@ def test_no_view_has_a_serious_fault(tmp_path):
                 page.set_viewport_size({"width": width, "height": 800})
                 assert not person.scrolls_sideways(), view
                 for rule in axe.run(page).response["violations"]:
-                    own = STREAMLITS_OWN.get(rule["id"], ":not(*)")
-                    faults.extend(
-                        f"{view}, {width}: {rule['id']} in {node['html']}"
-                        for node in rule["nodes"]
-                        if node["impact"] in ("serious", "critical")
-                        and not page.locator(node["target"][0]).evaluate("(node, own) => node.matches(own)", own)
-                    )
+                    serious = [node for node in rule["nodes"] if node["impact"] in ("serious", "critical")]
+                    faults.extend((view, rule["id"], node["html"]) for node in serious)
 
         page.goto(f"{server.url}/?form=absent")
         check("welcome", ".st-key-start button")
@@ -79,4 +71,8 @@ def test_no_view_has_a_serious_fault(tmp_path):
             page.clock.fast_forward(5000)
         page.evaluate("() => { const held = Date.now(); Date.now = () => held; }")
         check("aside and kiosk warning", "#still-there button")
-    assert faults == []
+        assert faults == []
+
+        page.evaluate("document.querySelector('#still-there button').textContent = ''")
+        check("a planted fault", "#still-there button")
+        assert {rule for _, rule, _ in faults} == {"button-name"}

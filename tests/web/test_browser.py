@@ -96,10 +96,10 @@ def own_ollama(folder):
     }
 
 
-def stop(server, how):
+def stop(server, how, status=0):
     started = psutil.Process(server.process.pid).children(recursive=True)
     server.process.send_signal(how)
-    assert server.process.wait(60) == 0
+    assert server.process.wait(60) == status
     assert started and not [child for child in started if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
     assert "Traceback" not in server.output()
 
@@ -209,6 +209,7 @@ def test_replies_during_a_slow_turn_answer_nothing(server, visitor, model):
         expect(person.page.locator(".respondent").last).to_contain_text("A sore knee")
         person.button("Skip").click(force=True)
         person.page.keyboard.type("yes\n")
+        person.page.wait_for_timeout(1200 * PULSE_SECONDS)
         model.reading.set()
     expect(person.asked).to_contain_text("Do you smoke?")
     said = [line.text for line in stored(server, person).transcript if line.role == "respondent"]
@@ -318,5 +319,6 @@ def test_streamlit_run(tmp_path, visitor):
         assert values(server, person) == {"walks": True, "swims": False}
         assert person.elsewhere(public) == []
         assert addresses(server) == {"127.0.0.1"}
-        stop(server, signal.SIGTERM)
+        # uvicorn raises the signal again once it has shut down.
+        stop(server, signal.SIGTERM, -signal.SIGTERM)
     assert "External URL" not in server.output()

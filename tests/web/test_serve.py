@@ -41,6 +41,7 @@ def refusal(tmp_path, monkeypatch):
         ({"other/good.yaml": "- How?"}, ["."], "the id 'good' is also that of"),
         ({"x.db": "not a database, " * 20}, ["good.yaml", "--database", "x.db"], "x.db"),
         ({}, ["good.yaml", "--confidence", "7"], "from 0.5 to 1"),
+        ({"h.yaml": "helper: {tools: [calculater]}\nquestions: [Why?]"}, ["h.yaml"], "calculater"),
         ({}, ["good.yaml", "--idle-hours", "-1"], "--idle-hours"),
         ({}, ["good.yaml", "--link-days", "nan"], "--link-days"),
         ({}, ["good.yaml", "--kiosk-seconds", "1"], "from 5 to 3600"),
