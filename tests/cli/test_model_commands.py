@@ -15,10 +15,12 @@ from interviewer.base.errors import InterviewerError
 from interviewer.cli.model_commands import doctor, setup
 from interviewer.models import hardware, places
 from interviewer.models.choice import LARGE, SMALL
+from interviewer.models.embedding import DEFAULT_NAME, DEFAULT_REPOSITORY
 from interviewer.models.hardware import GB, Hardware
 from interviewer.models.setup import REFERENCE_REPOSITORY
 from interviewer.models.templates import CHATML
-from tests.stand_in import CLOUD, EMBEDDER, SERVER_ERROR, Installed, StandIn, chances, free_port
+from tests.models.embedding_stand_in import EmbeddingStandIn
+from tests.stand_in import CLOUD, EMBEDDER, SERVER_ERROR, Installed, chances, free_port
 
 app = typer.Typer()
 app.command()(setup)
@@ -29,6 +31,8 @@ FILES = {
     "config.json": "{}",
     "tokenizer_config.json": json.dumps({"chat_template": "<|im_start|>system\nYou are helpful."}),
     "README.md": "",
+    "modules.json": "[]",
+    "1_Pooling/config.json": "{ }",
     "onnx/model.onnx": "",
 }
 IMPORTED = {"model.safetensors", "config.json", "tokenizer_config.json"}
@@ -52,12 +56,12 @@ def hub(monkeypatch, tmp_path):
 
     def model_info(self, repository, **options):
         asked.append(repository)
-        if repository not in {REFERENCE_REPOSITORY, "Maker/Chat-1B"}:
+        if repository not in {REFERENCE_REPOSITORY, DEFAULT_REPOSITORY, "Maker/Chat-1B"}:
             raise ConnectionError("no route")
         return SimpleNamespace(sha="0", siblings=[SimpleNamespace(rfilename=name) for name in FILES])
 
     def download(repository, name, local_dir, **options):
-        local_dir.mkdir(parents=True, exist_ok=True)
+        (local_dir / name).parent.mkdir(parents=True, exist_ok=True)
         (local_dir / name).write_text(FILES[name], encoding="utf-8")
 
     async def solve(*arguments, **options):
@@ -72,7 +76,7 @@ def hub(monkeypatch, tmp_path):
 
 @pytest.fixture
 def server(monkeypatch):
-    with StandIn(models=[]) as stand_in:
+    with EmbeddingStandIn(models=[]) as stand_in:
         monkeypatch.setenv("OLLAMA_HOST", stand_in.url)
         yield stand_in
 
@@ -90,7 +94,7 @@ def gguf(path, template):
 
 @pytest.mark.parametrize("choice", [[], ["--model", "smollm2-1.7b"]])
 def test_with_a_model_installed_nothing_is_fetched(server, hub, choice):
-    server.models = [Installed("smollm2-1.7b")]
+    server.models = [Installed("smollm2-1.7b"), EMBEDDER]
     assert run("setup", "--yes", *choice) == "The model smollm2-1.7b is ready.\n"
     assert {request.path for request in server.requests} <= {"/api/version", "/api/tags", "/api/show"}
     assert hub == []
@@ -121,7 +125,7 @@ def test_without_the_library_the_reference_model_is_imported(server):
     output = run("setup", "--yes")
     assert "no such host" in output
     assert "Hugging Face: 3 MB" in output
-    [created] = sent(server, "/api/create")
+    created, _ = sent(server, "/api/create")
     assert (created["model"], created["template"], set(created["files"])) == ("smollm2-1.7b", CHATML, IMPORTED)
     assert server.blobs[created["files"]["model.safetensors"]] == b"weights"
     assert list((places.folder() / "downloads").iterdir()) == []
@@ -193,6 +197,43 @@ def test_a_failed_installation_leaves_nothing(monkeypatch):
     with pytest.raises(InterviewerError, match="the disk is full"):
         run("setup", "--yes", "--model", "smollm2-1.7b")
     assert places.executable() is None
+
+
+@pytest.mark.parametrize("wanted", ["", DEFAULT_NAME])
+def test_the_embedding_model_is_imported_once(server, hub, monkeypatch, wanted):
+    monkeypatch.setenv("INTERVIEWER_EMBEDDINGS", wanted)
+    server.models = [Installed("smollm2-1.7b")]
+    for _ in range(2):
+        run("setup", "--yes", "--model", "smollm2-1.7b")
+    [created] = sent(server, "/api/create")
+    assert (created["model"], set(created["files"])) == (
+        DEFAULT_NAME,
+        {*IMPORTED, "modules.json", "1_Pooling/config.json"},
+    )
+    assert (hub, sent(server, "/api/pull")) == ([DEFAULT_REPOSITORY], [])
+    report = json.loads(run("doctor", "--json"))
+    assert (report["embeddings"], report["auto"]) == (DEFAULT_NAME, "smollm2-1.7b")
+
+
+@pytest.mark.parametrize(
+    ("cause", "words"), [("declined", "Nothing was"), ("offline", "no route"), ("named", "'other'")]
+)
+def test_set_up_succeeds_without_an_embedding_model(server, monkeypatch, cause, words):
+    server.models = [Installed("smollm2-1.7b")]
+    if cause == "offline":
+        monkeypatch.setattr("interviewer.models.embedding.DEFAULT_REPOSITORY", "Maker/Gone")
+    monkeypatch.setenv("INTERVIEWER_EMBEDDINGS", "other" if cause == "named" else "")
+    output = run("setup", "--model", "smollm2-1.7b", typed="n\n")
+    assert words in output
+    assert output.endswith("keywords alone.\nThe model smollm2-1.7b is ready.\n")
+    assert sent(server, "/api/create") == sent(server, "/api/pull") == []
+
+
+def test_doctor_reports_a_missing_embedding_model(server, monkeypatch):
+    monkeypatch.setenv("INTERVIEWER_EMBEDDINGS", "other")
+    server.models = [Installed()]
+    [warning] = json.loads(run("doctor", "--json"))["warnings"]
+    assert "'other' is not installed" in warning["problem"]
 
 
 def test_rules_alone_need_no_set_up(monkeypatch):

@@ -32,7 +32,10 @@ def watched_table(workshop: Workshop, name: str, build: Callable[[Table, str], T
     def read(data: bytes) -> T:
         table = read_table(data, shown)
         if shifted := next((row for row in table.rows if row.surplus), None):
-            raise InterviewerError(f"{shown}:{shifted.line}: more cells than columns; is a quotation mark missing?")
+            raise InterviewerError(
+                f"{shown}:{shifted.line}: more cells than headings; "
+                "the headings must be the first line, and a cell with a comma needs quotation marks"
+            )
         return build(table, shown)
 
     watched = Watched(lambda: {shown: workshop.file(name)}, lambda files: read(read_file(files[shown], shown)))

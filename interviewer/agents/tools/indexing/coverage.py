@@ -4,6 +4,7 @@ A search always has a best match. "What causes measles?" is near to "What causes
 the subject of a question is compared apart from what is asked about it.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
@@ -59,7 +60,9 @@ class Match:
     @property
     def ruled_out(self) -> bool:
         firm = {term.key for term in self.query if term.kind == "aspect" and term.word not in self._index.words.loose}
-        return (bool(firm) and not any(map(self.entry.has, self._aspects))) or self._narrower()
+        unpriced = "~cost" in firm and not self.entry.has("~cost") and not re.search("[$€£]", self.entry.passage.text)
+        others = firm - {"~cost"}
+        return unpriced or (bool(others) and not any(map(self.entry.has, self._aspects))) or self._narrower()
 
     def _narrower(self) -> bool:
         """A word makes another thing of the passage's subject, as "yellow" does of "fever"."""

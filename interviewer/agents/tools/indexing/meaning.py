@@ -62,7 +62,7 @@ def _agree(match: Match, whole: float, subject: float, difference: float) -> boo
     if not match.untitled:
         return whole >= _ALIKE
     if not match.unasked:
-        return whole >= (_SAME_QUESTION if match.entry.title else _ALIKE)
+        return whole >= (_SAME_QUESTION if not match.short else _SAME_SUBJECT if match.entry.title else _ALIKE)
     mentioned = any(match.topic.has(term.key) for term in match.untitled)
     if mentioned and whole >= _SAME_QUESTION and match.named > 0 and subject >= _SAME_QUESTION:
         return True

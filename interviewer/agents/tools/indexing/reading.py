@@ -5,7 +5,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from interviewer.base.errors import InterviewerError
 from interviewer.base.text import fold
@@ -18,6 +18,7 @@ _LENGTH = 900
 _QUESTION = {"question", "questions", "q", "term", "title", "topic", "pregunta", "frage"}
 _ANSWER = {"answer", "answers", "a", "definition", "text", "response", "respuesta", "reponse", "antwort"}
 _SOURCE = {"source", "url", "link", "fuente", "quelle"}
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)\s+(?=[^a-z])|(?<=[。！？])|\n+")
 
 
@@ -38,12 +39,11 @@ class Passage:
 
 def read_passages(data: bytes, name: str, suffix: str) -> list[Passage]:
     suffix = suffix.lower().removeprefix(".")
-    if suffix == "pdf":
-        return list(_pdf(data, name))
-    if suffix in {"csv", "tsv"}:
-        return list(_pairs(data, name))
-    text = decode(data, name)
-    return list(_markdown(text, name) if suffix in {"md", "markdown"} else _plain(text, name))
+    if suffix in {"pdf", "csv", "tsv"}:
+        passages = (_pdf if suffix == "pdf" else _pairs)(data, name)
+    else:
+        passages = (_markdown if suffix in {"md", "markdown"} else _plain)(decode(data, name), name)
+    return [Passage(*(_CONTROL.sub("", text).replace("\xa0", " ") for text in astuple(each))) for each in passages]
 
 
 def sentences(text: str) -> list[str]:
@@ -144,10 +144,16 @@ def _pdf(data: bytes, name: str) -> Iterator[Passage]:
         raise InterviewerError(f"{name} needs a password; save a copy without one")
     if not any(page.strip() for page in pages):
         raise InterviewerError(f"{name} has no text; if it is a scan, run it through text recognition (OCR) first")
+    hyphenated = set(re.findall(r"\b\w+-\w+", "\n".join(pages)))
+
+    def rejoined(found: re.Match[str]) -> str:
+        """A hyphen at the end of a line is the typesetter's, unless the word has it elsewhere too."""
+        return kept if (kept := f"{found[1]}-{found[2]}") in hyphenated else found[1] + found[2]
+
     for number, page in enumerate(pages, 1):
         cited = f"{name}, page {number}"
         ligatures = re.sub(r"[\ufb00-\ufb06]", lambda found: unicodedata.normalize("NFKC", found[0]), page)
-        for passage in _plain(re.sub(r"(?<=[a-z])-\n(?=[a-z])", "-", ligatures), cited):
+        for passage in _plain(re.sub(r"\b([^\W\d]+)-\n([a-z]\w*)", rejoined, ligatures), cited):
             yield Passage(cited, passage.text, passage.title)
 
 
@@ -160,7 +166,7 @@ def _pairs(data: bytes, name: str) -> Iterator[Passage]:
     if question is None or answer is None:
         others = [heading for heading in table.headings if heading != source]
         if len(others) != 2:
-            raise InterviewerError(f"{name} needs the columns `question` and `answer`, or just two columns")
+            raise InterviewerError(f"{name} needs the columns `question` and `answer`, or just two, in its first line")
         if question is None and answer is None and (others[0].endswith("?") or len(others[1].split()) > 3):
             yield Passage(f"{name}, line 1", others[1], others[0])  # There is no heading row.
         question, answer = others[::-1] if others[0] == answer or others[1] == question else others

@@ -22,6 +22,7 @@ WORD = re.compile(r"[^\W_]+(?:['’][^\W_]{1,2}\b)?")
 _EARTH_KM = 6371.0088
 _SAME_TOWN_KM = 60
 _SHORT = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount"}
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _NICKNAMES = {
     "la": ("losangeles", "CA"),
     "sf": ("sanfrancisco", "CA"),
@@ -111,7 +112,7 @@ def _united_states() -> Gazetteer:
     members: dict[tuple[str, str], list[Place]] = defaultdict(list)
     informal: dict[tuple[str, str], list[tuple[str, Place]]] = defaultdict(list)
     postcodes = {}
-    for entry in zipcodes.list_all():
+    for entry in zipcodes.list_all():  # type: ignore[no-untyped-call]
         place = Place(entry["city"], entry["state"], float(entry["lat"] or 0), float(entry["long"] or 0), american=True)
         if not place.latitude or entry["zip_code_type"] == "MILITARY":
             continue
@@ -123,7 +124,7 @@ def _united_states() -> Gazetteer:
             informal[key(name), place.region].append((name, place))
     for where, named in informal.items():
         # Most are firms and buildings. One that spans many postcodes is a district, such as Manhattan.
-        if len(named) >= 10:
+        if len(named) >= 10 and "hospital" not in where[0]:
             members[where] += [replace(place, name=name) for name, place in named]
     towns: dict[str, list[Place]] = defaultdict(list)
     for (name, _), places in members.items():
@@ -151,7 +152,9 @@ def gazetteer_for(rows: Sequence[tuple[Place, str]]) -> Gazetteer:
     for row, postcode in rows:
         name = row.name.title() if row.name.isupper() else row.name
         place = Place(name, row.region, row.latitude, row.longitude, american=american)
-        named[key_of(place.name), place.region].append(place)
+        short = re.split(r" (?:am|an der|im|sur|en|upon) |-(?:sur|en|upon)-| \(", place.name)[0]
+        for form in {key_of(place.name), key_of(short), key_of(place.name.lower().translate(_UMLAUTS))}:
+            named[form, place.region].append(place)
         # The first half of a British or Canadian postcode names the district.
         for code in {key_of(postcode), key_of(postcode.partition(" ")[0])}:
             if len(code) > 2 and any(map(str.isdigit, code)) and not (american and code.isdigit()):

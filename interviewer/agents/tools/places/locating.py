@@ -40,7 +40,9 @@ class Locator:
             seeking = any(word in heard("nearest") for each in texts[:at] for word in WORD.findall(fold(each)))
             sure = at == len(texts) - 1 or seeking or bool(heard("nearest") & set(WORD.findall(fold(text))))
             kept = [
-                each for each in mentions if sure or (each.places or each.region) and (each.cued or _hinted(each, hint))
+                each
+                for each in mentions
+                if sure or ((each.places or each.region) and (each.cued or _hinted(each, hint)))
             ]
             history += [kept] if kept else []
         if not history:
@@ -62,16 +64,19 @@ class Locator:
                 for each in found
                 if each is code
                 or not (
-                    any(map(place.beside, each.places)) or each.only_region and each.region == region_key(place.region)
+                    any(map(place.beside, each.places))
+                    or (each.only_region and each.region == region_key(place.region))
                 )
             ]
         coded = any(each.postcode for each in found)
         known = [each for each in found if each.places and not each.postcode]
         if len(found) == 2 and len(known) == 2 and all(len(each.places) == 1 for each in known):
             found = found[:1] if known[0].places[0].beside(known[1].places[0]) else found
+        # A hint that repeats the whole message favours nothing.
+        hint = "" if all(_hinted(each, hint) for each in found) else hint
         tests: list[Callable[[Mention], bool]] = [
             lambda each: each.cued or bool(each.places and (coded or _hinted(each, hint))),
-            lambda each: bool(each.places) or each.foreign or each.words[0].isupper() and not each.only_region,
+            lambda each: bool(each.places) or each.foreign or (each.words[0].isupper() and not each.only_region),
             lambda each: coded or _hinted(each, hint),
         ]
         for test in tests:

@@ -134,7 +134,7 @@ class Message:
                 closes = bool(self._gap(end)) or self._word(end).isdigit()
                 shouted = typed.isupper() and (not self._text.isupper() or len(self._words) == 1)
                 if self._ordinary[start] and end == start + 1:
-                    meant = closes and (key in own or (shouted and key != "ok")) or (shouted and key in own)
+                    meant = (closes and (key in own or (shouted and key != "ok"))) or (shouted and key in own)
                 else:
                     meant = closes or shouted or key in own
                 if meant and not (key == "va" and self._word(end) in heard("facilities")):
@@ -157,9 +157,9 @@ class Message:
                 return end, tuple(places)
             expected = self._after(start) or self._alone(start, end) or (len(key) > 4 and key in self._hint)
             closed = not self._ordinary[end - 1] and not (end == start + 1 and (key in STATES or key in abroad()))
-            if closed and (expected or self._region(end, ())) and not self._region(end - 1, ()):
-                if places := self._gazetteer.misspelt(key):
-                    return end, tuple(places)
+            likely = closed and (expected or self._region(end, ())) and not self._region(end - 1, ())
+            if likely and (places := self._gazetteer.misspelt(key)):
+                return end, tuple(places)
         return start, ()
 
     def _named(self, start: int) -> tuple[int, Mention] | None:
@@ -181,10 +181,10 @@ class Message:
                 p for p in places if last == end and (p.region == "NY" == region.upper() or region in {"la", "dc"})
             )
             own = tuple(place for place in places if last == end and not place.american)
-            if last - start > 1 or len(self._words[start]) > 2 or after == "inside" or self._alone(start, last):
-                if after or self._alone(start, last) or city or key_of(self._typed(start, last)) in self._hint:
-                    typed, meant = self._typed(start, last), city or own
-                    return last, Mention(typed, meant, region, not region, bool(after), only_region=bool(region))
+            typed, alone = self._typed(start, last), self._alone(start, last)
+            clear = len(typed) > 2 or after == "inside" or alone
+            if clear and (after or alone or city or key_of(typed) in self._hint):
+                return last, Mention(typed, city or own, region, not region, bool(after), only_region=bool(region))
         if places and self._is_meant(start, end, places):
             return end, Mention(self._typed(start, end), places, cued=bool(after))
         return None
@@ -216,7 +216,7 @@ class Message:
             return None
         end = start + 1
         while end < min(len(self._words), start + 4) and not self._ordinary[end] and self._gap(end) in {"", "-"}:
-            if self._region(end, ()) or self._named(end) and self._typed(start, start + 1).islower():
+            if self._region(end, ()) or (self._named(end) and self._typed(start, start + 1).islower()):
                 break
             end += 1
         typed, after = self._typed(start, end), self._after(start)

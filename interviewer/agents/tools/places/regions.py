@@ -44,7 +44,7 @@ def abroad() -> frozenset[str]:
 
 @cache
 def world_cities() -> frozenset[str]:
-    """Those outside the United States that have a time zone named after them, which makes a fair list of famous ones."""
+    """Famous ones outside the United States: those that have a time zone named after them."""
     from babel.core import get_global
 
     zones = get_global("zone_territories")

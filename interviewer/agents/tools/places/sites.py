@@ -49,7 +49,7 @@ class Layout(Strict):
 
 
 def _degrees(cell: str, limit: int) -> float | None:
-    found = re.fullmatch(r"([-+]?\d+(?:\.\d*)?) ?°? ?([nsew]?)", fold(cell).replace(",", "."))
+    found = re.fullmatch(r"([-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?) ?°? ?([nsew]?)", fold(cell).replace(",", "."))
     if not found or abs(float(found[1])) > limit:
         return None
     return -abs(float(found[1])) if found[2] in {"s", "w"} else float(found[1])
