@@ -11,9 +11,11 @@ from interviewer.agents.tools.base import Observation, Situation, Source, Strict
 from interviewer.agents.tools.columns import Names
 from interviewer.agents.tools.indexing.coverage import shortened
 from interviewer.agents.tools.indexing.focus import questions
-from interviewer.agents.tools.indexing.index import Hit, Index
+from interviewer.agents.tools.indexing.index import Hit, Index, indexes
 from interviewer.agents.tools.indexing.reading import SUFFIXES, Passage, read_passages
+from interviewer.agents.tools.indexing.terms import language_of
 from interviewer.agents.tools.watched import Watched, cited, read_file
+from interviewer.answers.words import words
 from interviewer.base.errors import InterviewerError
 
 _PATIENCE = 25.0
@@ -38,28 +40,38 @@ class Knowledge(Tool):
         super().__init__(settings, workshop)
         self._passages = Watched(self._files, self._read)
         self._lock = threading.Lock()
-        self._indexed: tuple[list[Passage], Index] | None = None
+        self._indexed: tuple[list[Passage], dict[str, Index]] | None = None
         self._passages.get()
 
     def warm(self) -> None:
-        self._index().prepare()
+        for index in self._indexes().values():
+            index.prepare()
 
     def run(self, arguments: Arguments, situation: Situation) -> Observation:
-        index = self._index()
-        index.prepare(_PATIENCE)
-        for question in questions(arguments.query, situation.said, index.keywords):
-            if hits := index.search(question, self.settings.results):
-                sources = tuple(Source(hit.passage.name, hit.excerpt, hit.passage.title) for hit in hits)
-                return Observation(
-                    "\n".join(_line(hit, _OTHERS if at else _FIRST) for at, hit in enumerate(hits)), sources
-                )
-        return Observation("The files have nothing on this.", found=False)
+        hits = self._search(arguments.query, situation)
+        if not hits:
+            return Observation("The files have nothing on this.", found=False)
+        text = "\n".join(_line(hit, _OTHERS if at else _FIRST) for at, hit in enumerate(hits))
+        return Observation(text, tuple(Source(hit.passage.name, hit.excerpt, hit.passage.title) for hit in hits))
 
-    def _index(self) -> Index:
+    def _search(self, query: str, situation: Situation) -> list[Hit]:
+        by_language = self._indexes()
+        spoken = language_of(situation.said[-1:] or [query], words(situation.language).code)
+        for index in by_language.values():
+            index.prepare(0)
+        for language in sorted(by_language, key=lambda language: language != spoken):
+            index = by_language[language]
+            index.prepare(_PATIENCE)
+            for question in questions(query, situation.said, index.keywords):
+                if hits := index.search(question, self.settings.results):
+                    return hits
+        return []
+
+    def _indexes(self) -> dict[str, Index]:
         with self._lock:
             passages = self._passages.get()
             if self._indexed is None or self._indexed[0] is not passages:
-                self._indexed = passages, Index(passages, self.workshop.embedder)
+                self._indexed = passages, indexes(passages, self.workshop.embedder)
             return self._indexed[1]
 
     def _files(self) -> dict[str, Path]:

@@ -155,10 +155,17 @@ def test_a_file_that_cannot_be_searched(tmp_path, name, content, message):
         make("knowledge", tmp_path, files=name)
 
 
-def test_files_in_another_language(tmp_path):
-    text = "# ¿Dónde puedo aparcar?\nDetrás del edificio.\n# ¿Qué es el copago?\nEs la parte que usted paga."
-    (tmp_path / "a.md").write_text(text, encoding="utf-8")
+@pytest.mark.parametrize(
+    "english", ["", "# What is a copay?\nIt is the part that you pay at each of your visits.\n" * 3]
+)
+def test_files_in_another_language_or_in_two(tmp_path, english):
+    text = (
+        "# ¿Dónde puedo aparcar?\nDetrás del edificio, en el patio.\n# ¿Qué es el copago?\nEs la parte que usted paga."
+    )
+    (tmp_path / "a.md").write_text(english + text, encoding="utf-8")
     tool = make("knowledge", tmp_path, files="a.md")
+    assert title(call(tool, "What is a co-pay?")) == ("What is a copay?" if english else None)
+    assert title(call(tool, "¿Qué significa copago?")) == "¿Qué es el copago?"
     assert title(call(tool, "¿Hay estacionamiento?")) == "¿Dónde puedo aparcar?"
     assert title(call(tool, "¿Qué es el deducible?")) is None
 

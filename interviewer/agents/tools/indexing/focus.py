@@ -49,6 +49,6 @@ def questions(query: str, said: Sequence[str], index: Keywords) -> list[str]:
         tries += [] if cut or not aspects <= keys else [query]
     elif "?" not in last and len(last.split()) <= 3 and earlier and asked & about(earlier[0]):
         tries.append(f"{earlier[0]} {last}")  # The last message may be the reply to a question of the agent's.
-    if len(last.split()) > 3 and language_of([last], index.words.code) != index.words.code:
+    if len(last.split()) > 3 and language_of([last], index.words.code, lead=1) != index.words.code:
         tries.append(query)  # Only the model can have put it into the language of the files.
     return list(dict.fromkeys(tries))

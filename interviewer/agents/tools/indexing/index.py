@@ -12,7 +12,7 @@ from interviewer.agents.tools.indexing.coverage import Match
 from interviewer.agents.tools.indexing.keywords import Keywords
 from interviewer.agents.tools.indexing.meaning import by_meaning, phrase
 from interviewer.agents.tools.indexing.reading import Passage
-from interviewer.agents.tools.indexing.terms import Term
+from interviewer.agents.tools.indexing.terms import Term, language_of
 from interviewer.agents.tools.indexing.vectors import Vectors, cached_vectors
 from interviewer.base.errors import ModelError
 from interviewer.models.door import Embedder
@@ -43,8 +43,10 @@ def _views(passage: Passage) -> tuple[str, str]:
 
 
 class Index:
-    def __init__(self, passages: Sequence[Passage], find_embedder: Callable[[], Embedder | None]) -> None:
-        self.keywords = Keywords(passages)
+    def __init__(
+        self, passages: Sequence[Passage], language: str, find_embedder: Callable[[], Embedder | None]
+    ) -> None:
+        self.keywords = Keywords(passages, language)
         self._find_embedder = find_embedder
         self._meaning: tuple[Embedder, Vectors] | None = None
         self._lock = threading.Lock()
@@ -109,3 +111,13 @@ class Index:
 
         ranked = sorted(sorted(covered), key=merit, reverse=True)
         return [matches[at] for at in ranked if merit(at) >= merit(ranked[0]) - _MARGIN]
+
+
+def indexes(passages: Sequence[Passage], find_embedder: Callable[[], Embedder | None]) -> dict[str, Index]:
+    """One for each language, the main one first, since a file may hold its own translations."""
+    texts = [f"{passage.title} {passage.text}" for passage in passages]
+    main = language_of(texts)
+    groups: dict[str, list[Passage]] = {main: []}
+    for passage, text in zip(passages, texts, strict=True):
+        groups.setdefault(language_of([text], main, lead=2), []).append(passage)
+    return {language: Index(group, language, find_embedder) for language, group in groups.items() if group}

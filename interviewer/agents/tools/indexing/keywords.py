@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from interviewer.agents.tools.indexing.aliases import aliases
 from interviewer.agents.tools.indexing.reading import Passage
-from interviewer.agents.tools.indexing.terms import Analyser, Term, analyser, language_of, subjects
+from interviewer.agents.tools.indexing.terms import Analyser, Term, analyser, subjects
 from interviewer.agents.tools.indexing.vectors import Vectors
 
 WEIGHTS = {"subject": 1.0, "aspect": 0.5, "everyday": 0.25}
@@ -64,8 +64,8 @@ def _entry(passage: Passage, words: Analyser, spellings: Counter[Term]) -> Entry
 
 
 class Keywords:
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.words = analyser(language_of(f"{passage.title} {passage.text}" for passage in passages))
+    def __init__(self, passages: Sequence[Passage], language: str) -> None:
+        self.words = analyser(language)
         spellings: Counter[Term] = Counter()
         self.entries = [_entry(passage, self.words, spellings) for passage in passages]
         self._spellings = {term.word: term for term, _ in spellings.most_common() if " " not in term.word}
@@ -76,7 +76,7 @@ class Keywords:
             for one, two in pairwise(entry.title)
             if two.joined
         }
-        self._compound_keys = {(one.key, two.key) for one, two in self._compounds.values()}
+        self._pairs = frozenset[tuple[str, str]]().union(*(entry.pairs for entry in self.entries))
         self.topics: dict[frozenset[str] | str, Topic] = defaultdict(Topic)
         self._aliases: dict[tuple[str, ...], list[Term]] = {}
         heads = {entry.head for entry in self.entries}
@@ -120,7 +120,7 @@ class Keywords:
         terms: list[Term] = []
         for term in self.words.terms(query)[:_MOST_TERMS]:
             whole = self._spellings.get(terms[-1].word + term.word) if terms and term.joined else None
-            if whole and whole.key in self._heads and (terms[-1].key, term.key) not in self._compound_keys:
+            if whole and whole.kind == "subject" and (terms[-1].key, term.key) not in self._pairs:
                 terms[-1] = whole._replace(joined=terms[-1].joined)
             elif term.kind != "subject" or term.key in self._postings or (term.key,) in self._aliases:
                 terms.append(term)

@@ -39,10 +39,19 @@ def _table(code: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "words" / f"{code}.toml").read_text(encoding="utf-8"))
 
 
-def language_of(texts: Iterable[str], otherwise: str = "en") -> str:
-    """The language whose small words are the most frequent."""
+def language_of(texts: Iterable[str], otherwise: str = "en", lead: int = 0) -> str:
+    """The language whose small words are the most frequent. `otherwise` starts with a `lead`."""
     counts = Counter(word for text in texts for word in _WORD.findall(fold(text[:400])))
-    return max((otherwise, *LANGUAGES), key=lambda code: sum(counts[word] for word in _table(code)["stop"].split()))
+
+    def score(code: str) -> int:
+        return sum(counts[word] for word in _small_words(code) & counts.keys()) + lead * (code == otherwise)
+
+    return max((otherwise, *LANGUAGES), key=score)
+
+
+@cache
+def _small_words(code: str) -> frozenset[str]:
+    return frozenset(_table(code)["stop"].split())
 
 
 class Analyser:
@@ -52,7 +61,7 @@ class Analyser:
         self._stemmer = snowballstemmer.stemmer(table["stemmer"])
         self._stemming = threading.Lock()  # A stemmer keeps its word in itself.
         self.stem = lru_cache(maxsize=100_000)(self._stem)
-        self._stop = frozenset(table["stop"].split())
+        self._stop = _small_words(code)
         self.loose = frozenset(table["loose"].split(", "))
         self._framing = frozenset(map(self.stem, table["framing"].split()))
         self._known: dict[str, tuple[str, Kind]] = {

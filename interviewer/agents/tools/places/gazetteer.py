@@ -124,10 +124,12 @@ def _united_states() -> Gazetteer:
             informal[key(name), place.region].append((name, place))
     for where, named in informal.items():
         # Most are firms and buildings. One that spans many postcodes is a district, such as Manhattan.
-        if len(named) >= 10 and "hospital" not in where[0]:
+        if len(named) >= 10:
             members[where] += [replace(place, name=name) for name, place in named]
     towns: dict[str, list[Place]] = defaultdict(list)
     for (name, _), places in members.items():
+        if "hospital" in name:  # The post office takes "VA Hospital" for a town.
+            continue
         towns[name].append(places[0] if len(places) == 1 else _centre(places))
     for nickname, (name, state) in _NICKNAMES.items():
         towns[nickname] = [place for place in towns[name] if place.region == state]
