@@ -42,8 +42,10 @@ class Run:
     error: str | None = None
 
 
-def run(code: str, inputs: Mapping[str, Any] | None = None, *, today: date, limits: Limits | None = None) -> Run:
-    """The code gets copies of `inputs` as variables. Its clock stands at the start of `today`."""
+def run(
+    code: str, inputs: Mapping[str, Any] | None = None, *, today: date, limits: Limits | None = None, prelude: str = ""
+) -> Run:
+    """The code gets copies of `inputs` as variables, and what `prelude` defines. Its clock stands still at `today`."""
     code, limits = unfenced(code), limits or Limits()
     if len(code) > MOST_CODE:
         return Run(code[:MOST_CODE], error=f"The code is longer than {MOST_CODE} characters.")
@@ -53,7 +55,7 @@ def run(code: str, inputs: Mapping[str, Any] | None = None, *, today: date, limi
         return Run(code, error=f"SyntaxError: {error.msg}, in: {(error.text or '').strip()[:200]}")
     except (ValueError, RecursionError, MemoryError):
         return Run(code, error="SyntaxError: the code cannot be read.")
-    printed, value, problem = _execute(program, dict(inputs or {}), today, limits)
+    printed, value, problem = _execute(f"{prelude}\n{program}", dict(inputs or {}), today, limits)
     if problem:
         return Run(code, error=problem[:500])
     output = "\n".join(filter(None, (printed.rstrip(), "" if only_if_silent and printed.strip() else value)))

@@ -1,0 +1,1 @@
+"""Answers staff's questions about the interviews of one questionnaire."""

@@ -1,0 +1,76 @@
+"""Asks the model about words that the questionnaire lacks: is "vertigo" its option Dizziness?"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from interviewer.agents.analyst import prompts
+from interviewer.agents.analyst.frame import Column, Frame
+from interviewer.agents.analyst.reading import Understood
+from interviewer.models.door import Embedder, Model, Unusable
+
+_MOST_PHRASES, _TRIED, _MOST_LISTED = 2, 3, 60
+_NEAR = 0.35
+_SAME_MEANING = 0.45
+"""The reference model gave no wrong pair of the tuning list more than 0.38."""
+_SAME_PEOPLE = 0.8
+"""The reference model cannot judge this, and stays under it."""
+
+Meaning = tuple[Column, tuple[Any, ...]]
+
+
+@dataclass
+class Glossed:
+    glossary: dict[str, Meaning | None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def gloss(read: Understood, frame: Frame, model: Model, embedder: Embedder | None) -> Glossed | None:
+    """None unless every unknown phrase is accounted for. Raises ModelError."""
+    if len(read.unknown) > _MOST_PHRASES:
+        return None
+    found, meanings = Glossed(), _meanings(frame)
+    for phrase in read.unknown:
+        shares = {
+            label: model.decide(prompts.same_meaning(phrase, label), ("Yes", "No")).shares["Yes"]
+            for label in _shortlist(phrase, list(meanings), model, embedder)
+        }
+        if shares and shares[best := max(shares, key=shares.__getitem__)] >= _SAME_MEANING:
+            found.glossary[phrase] = meanings[best]
+            found.notes.append(f"The model read “{phrase}” as “{best}”.")
+        elif read.columns and _adds_nothing(phrase, read.text, model):
+            found.glossary[phrase] = None
+            found.notes.append(f"The model judged that “{phrase}” changes nothing.")
+        else:
+            return None
+    return found
+
+
+def _adds_nothing(phrase: str, question: str, model: Model) -> bool:
+    shorter = " ".join(f" {question} ".replace(f" {phrase} ", " ").split())
+    decision = model.decide(prompts.same_people(question, shorter), ("Yes", "No"))
+    return decision.measured and decision.shares["Yes"] >= _SAME_PEOPLE
+
+
+def _meanings(frame: Frame) -> dict[str, Meaning]:
+    """By label. One that several columns share tells nothing."""
+    every: list[tuple[str, Meaning]] = []
+    for column in frame.columns.values():
+        if column.role != "record" and not column.counts and column.kind != "open" and not column.identifying:
+            every.append((column.label, (column, ())))
+            every += [(option.label, (column, (option.value,))) for option in column.options[:_MOST_LISTED]]
+    labels = [label for label, _ in every]
+    return {label: meaning for label, meaning in every if labels.count(label) == 1}
+
+
+def _shortlist(phrase: str, labels: list[str], model: Model, embedder: Embedder | None) -> list[str]:
+    if embedder and labels:
+        vectors = embedder.embed([phrase, *labels])
+        ranked = sorted(zip((vectors[1:] @ vectors[0]).tolist(), labels, strict=True), reverse=True)
+        return [label for nearness, label in ranked[:_TRIED] if nearness >= _NEAR]
+    if not 0 < len(labels) <= _MOST_LISTED:
+        return []
+    schema = {"type": "object", "properties": {"closest": {"enum": labels}}, "required": ["closest"]}
+    try:
+        return [model.structured(prompts.closest(phrase, labels), schema, 80)["closest"]]
+    except Unusable:
+        return []
