@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from interviewer.exports.anonymous import NOT_SCRUBBED
-from interviewer.exports.columns import Column, Columns, fixed, meaning_of
+from interviewer.exports.columns import Column, Columns, fixed
 from interviewer.exports.dataset import Dataset
 from interviewer.exports.spool import Spool
 from interviewer.interview.plan import Plan, Step, more_key
@@ -20,7 +20,6 @@ from interviewer.record.views import Answer
 MAIN = "interviews"
 _STATUSES = (("open", "Not finished"), ("complete", "Finished"), ("stopped", "Ended early"))
 _TIMES = slice(3, 6)
-_meaning = meaning_of
 
 
 @dataclass(frozen=True)
