@@ -137,7 +137,7 @@ def _private(call: Planned, work: Work, context: Context) -> Planned:
     kit = context.kit
     if kit.kinds.get(call.tool) != "web_search":
         return call
-    words, said = context.words, "\n".join(work.said)
+    words, said = context.words, "\n".join([*(asked for asked, _ in work.history), *work.said])
     query = str(call.input.get(kit.main_argument(call.tool) or "", ""))
     if not words.stems(query) <= words.stems(said):
         query = work.question if work.leading else work.focus

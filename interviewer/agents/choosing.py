@@ -5,6 +5,7 @@ import re
 from interviewer.agents.context import Context
 from interviewer.agents.state import Work
 from interviewer.agents.tools.indexing.terms import analyser
+from interviewer.answers.parsing.day_phrases import date_phrases
 from interviewer.answers.parsing.scan import scan
 
 
@@ -29,6 +30,17 @@ def fitting(work: Work, context: Context) -> list[str]:
     if found or (vague and not any(term.kind == "subject" for term in analyser(words.phrases.code).terms(question))):
         found += context.kit.of("ask_user")
     return found
+
+
+def only_about_dates(question: str, context: Context) -> bool:
+    """Unlike "Are you open tomorrow?", which names a day but asks about something else."""
+    read = scan(question, context.given.language)
+    rest = read.text
+    for phrase in sorted(date_phrases(read), key=lambda phrase: -phrase.start):
+        rest = f"{rest[: phrase.start]} {rest[phrase.end :]}"
+    terms = analyser(context.words.phrases.code).terms(context.words.without("calendar", rest))
+    others = [term for term in terms if term.kind != "everyday" and not term.word.isdigit()]
+    return context.words.has("which_day", question) and not others
 
 
 def names(name: str, question: str, context: Context) -> bool:

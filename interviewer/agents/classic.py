@@ -90,7 +90,7 @@ def _from_json(found: Any) -> Action | Final | None:
     if not isinstance(found, dict):
         return None
     named = next((found[key] for key in ("tool", "action", "name") if isinstance(found.get(key), str)), None)
-    given = next((found[key] for key in ("input", "arguments", "action_input", "args") if key in found), {})
+    given: Any = next((found[key] for key in ("input", "arguments", "action_input", "args") if key in found), {})
     if named is None or _is_answer(named):
         answer = found.get("answer", found.get(ANSWER, given))
         return Final(answer) if isinstance(answer, str) else Final("") if named else None

@@ -11,7 +11,8 @@ from interviewer.agents.tools.indexing.coverage import shortened
 from interviewer.agents.tools.indexing.terms import analyser, language_of
 
 _QUOTED = 900
-"""Characters."""
+_SHORT = 400
+"""Both in characters."""
 _JUDGED = 2
 """How many of a search's sources the model is asked about."""
 
@@ -23,14 +24,21 @@ class _Fit:
         read = analyser(language_of([source.title, source.text], language)).terms
         self.source = source
         terms, title = read(question), read(source.title)
-        wanted = {term.key for term in terms if term.kind != "everyday"} or {term.key for term in terms}
-        titled = {term.key for term in title}
-        self.lacking = wanted - titled - {term.key for term in read(source.text)}
-        self.whole = bool(wanted) and not self.lacking
-        unasked = {term.key for term in title if term.kind != "everyday"} - wanted
-        self.same = bool(wanted) and wanted <= titled and not unasked
-        """Its heading is the question."""
+        asked, titled = {term.key for term in terms}, {term.key for term in title}
+        wanted = {term.key for term in terms if term.kind != "everyday"} or asked
+        absent = asked - titled - {term.key for term in read(source.text)}
+        self.lacking = absent & wanted
         self.near = len(self.lacking) < len(wanted)
+        named = bool(title) and all(term.key in asked for term in title if term.kind != "everyday")
+        aspect = any(term.kind == "aspect" and term.key in asked for term in title)
+        # "Stop" is an everyday word, but "What is a cough?" does not tell how to stop one.
+        self.same = bool(asked) and named and (wanted if aspect else asked) <= titled
+        """Its heading is the question."""
+        self.headed = named and aspect and not self.lacking
+        short = len(source.text) <= _SHORT and "…" not in source.text
+        telling = any(term.kind != "everyday" for term in terms)
+        self.strong = not absent if named else short and telling and not self.lacking
+        """Good enough where no model can be asked. In a long text on something else, a word may be there by chance."""
 
 
 def plain_match(question: str, sources: Sequence[Source], context: Context) -> Source | None:
@@ -40,16 +48,16 @@ def plain_match(question: str, sources: Sequence[Source], context: Context) -> S
 
 def covering(question: str, sources: Sequence[Source], vetted: bool, work: Work, context: Context) -> Source | None:
     """`vetted` sources are from a tool that has itself dropped those on other subjects, as no web search does."""
-    if plain := plain_match(question, sources[:1] if not vetted else sources, context):
+    if plain := plain_match(question, sources, context):
         return plain
     fits = [_Fit(question, source, context.words.phrases.code) for source in sources if source.text.strip()]
     if not vetted:
         fits = sorted((fit for fit in fits if fit.near), key=lambda fit: len(fit.lacking))
     for fit in fits[:_JUDGED]:
-        if fit.whole and vetted:
+        if fit.headed:
             return _quoted(fit.source)
         chance = context.chance(work, prompts.covers(question, fit.source.title, fit.source.text))
-        if fit.whole if chance is None else chance > 0.5:
+        if fit.strong if chance is None else chance > 0.5:
             return _quoted(fit.source)
     return None
 

@@ -108,7 +108,12 @@ class Agent:
         self, paused: Json, reply: str, situation: Situation | None = None, on_step: OnStep | None = None
     ) -> Run:
         """What the person said before the pause is in `paused`, so `situation.said` is not read."""
-        return self._drive(_paused(paused), tidy(reply.strip())[:LONGEST_QUESTION], situation or Situation(), on_step)
+        work, situation = _paused(paused), situation or Situation()
+        words, reply = words_for(situation.language), tidy(reply.strip())[:LONGEST_QUESTION]
+        if words.gives_up(reply):
+            work.asking, work.stopped, work.answer = None, "cancelled", words.say("cancelled")
+            return _run(work)
+        return self._drive(work, reply, situation, on_step)
 
     def waiting(self, paused: Json) -> Run:
         """The run as it stood when it paused."""

@@ -3,7 +3,7 @@
 import re
 
 from interviewer.agents import acting, prompts, reasoning
-from interviewer.agents.choosing import fitting, names
+from interviewer.agents.choosing import fitting, names, only_about_dates
 from interviewer.agents.classic import Final
 from interviewer.agents.context import Context
 from interviewer.agents.covering import plain_match
@@ -99,7 +99,8 @@ def _plain_step(work: Work, context: Context) -> Planned | None:
         call = Planned(tool=name, input=kit.query(name, work.focus))
         if plain_match(work.focus, acting.observation(call, work, context)[0].sources, context):
             return call
-    for name in kit.of("calculator"):  # It reads a sum that the person typed, and needs no copy of it.
+    # These read a sum or a date that the person typed, and need no copy of it.
+    for name in [*kit.of("calculator"), *(kit.of("datetime") if only_about_dates(work.focus, context) else ())]:
         if acting.observation(Planned(tool=name, input=kit.query(name, "")), work, context)[0].exact:
             return Planned(tool=name, input=kit.query(name, work.focus))
     if context.words.has("near", work.focus):

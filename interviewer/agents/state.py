@@ -9,7 +9,9 @@ from interviewer.agents.tools.base import Source
 
 Json = dict[str, Any]
 
-Stopped = Literal["answered", "unknown", "needs_input", "max_iterations", "repeated", "timeout", "model_failed"]
+Stopped = Literal[
+    "answered", "unknown", "needs_input", "max_iterations", "repeated", "timeout", "model_failed", "cancelled"
+]
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,14 @@ class Words:
         replies = {"greeting": "greeting", "thanks": "welcome"}
         return next((self.say(reply) for pattern, reply in replies.items() if self.is_only(pattern, text)), None)
 
+    def gives_up(self, reply: str) -> bool:
+        plain = self.read(reply).plain
+        return any(self.phrases.pattern(name).fullmatch(plain) for name in ("skip", "stop", "keep"))
+
+    def opens_as_question(self, text: str) -> bool:
+        tokens = self.read(text).tokens
+        return len(tokens) > 2 and tokens[0].word in self._openers
+
     def is_one_question(self, text: str) -> bool:
         return len(self.read(text).sentences()) == 1 and text.rstrip().endswith(("?", "？"))
 
@@ -70,7 +78,7 @@ class Words:
                 cuts.add(joiner.start)
         ends = [0, *sorted(cuts), len(question)]
         spans = [span for span in map(Span, ends, ends[1:]) if self.terms(read.typed(span))]
-        found = []
+        found: list[str] = []
         for span in spans:
             first, *rest = read.within(span)
             if found and first.word in self._and and rest and rest[0].word in self._openers:

@@ -109,6 +109,9 @@ class _Talk:
     def _show(self, run: "Run", chatting: bool) -> None:
         if run.stopped in _LIMITS:
             terminal.note((_LIMITS[run.stopped], "yellow"))
+        off = [name for name, tool in self._chat.agent.tools.items() if not tool.available]
+        if off and run.stopped == "unknown":
+            terminal.note((f"Not used: {', '.join(off)}. --allow-web lets a query leave this machine.", "dim"))
         if self._as_json:
             if chatting:
                 terminal.raw(json.dumps(run.as_json()))

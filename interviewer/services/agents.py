@@ -11,6 +11,7 @@ from interviewer.agents.config import Scope, build_agent, read_configuration
 from interviewer.agents.loop import OnStep
 from interviewer.agents.state import Json, Run
 from interviewer.agents.tools.base import Situation
+from interviewer.agents.words import words_for
 from interviewer.base.errors import InterviewerError
 from interviewer.models.door import Model
 from interviewer.models.embedding import find_embedder
@@ -70,9 +71,9 @@ class AgentChat:
         """A question, or the reply where the agent waits for one."""
         self._said = [*self._said, text][-_REMEMBERED:]
         situation = Situation(tuple(self._said), self._bound, self._language, self._today or date.today())
-        if self._paused:
-            run = self.agent.resume(self._paused, text, situation, on_step)
-        else:
+        run = self.agent.resume(self._paused, text, situation, on_step) if self._paused else None
+        # A question that was of no use as the reply is a new one.
+        if run is None or (run.paused and self._is_question(text)):
             run = self.agent.run(text, situation, history=self._history, on_step=on_step)
         self._paused = run.paused
         if run.paused is None:
@@ -83,6 +84,10 @@ class AgentChat:
             self._conversations().delete(self.saved_as)
             self.saved_as = None
         return run
+
+    def _is_question(self, text: str) -> bool:
+        words = words_for(self._language)
+        return words.opens_as_question(text) and not words.has("refers", text) and not words.has("near", text)
 
     def save(self) -> str:
         """Stores the run that waits, and gives its id."""

@@ -43,14 +43,35 @@ def test_a_plain_match_needs_no_model_call(scripted):
         ("What is a premium?", "unknown", "I don't know"),
         ("Is the copay refundable?", "unknown", "I don't know"),
         ("Which clinic is nearest to Boston?", "answered", "Example Clinic Back Bay"),
+        ("What is 15% of 240?", "answered", "= 36"),
+        ("What day is March 25, 2026?", "answered", "Wednesday"),
+        ("What day does the pharmacy deliver next week?", "unknown", "I don't know"),
         ("Hello!", "answered", "What would you like to know?"),
         ("???", "unknown", "I don't know"),
     ],
 )
 def test_with_no_model(question, stopped, words):
-    run = build_agent({"faq": FAQ, "clinics": NEAREST}, {}, Workshop(EXAMPLE)).run(question)
+    tools = {"faq": FAQ, "clinics": NEAREST, "sums": {"type": "calculator"}, "days": {"type": "datetime"}}
+    run = build_agent(tools, {}, Workshop(EXAMPLE)).run(question)
     assert (run.stopped, run.calls) == (stopped, 0)
     assert words in run.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "offered"),
+    [
+        ("Are 3 visits at 20 too many?", {"faq", "sums"}),
+        ("When does my plan end?", {"faq", "mine"}),
+        ("Any clinics in Boston?", {"faq", "clinics"}),
+        ("Should I stop taking my pills?", set()),
+    ],
+)
+def test_a_small_model_is_offered_only_the_tools_that_can_fit(scripted, question, offered):
+    tools = {"faq": FAQ, "clinics": NEAREST, "sums": {"type": "calculator"}, "mine": LOOKUP}
+    agent, script = scripted(tools, as_json(tool="faq", input={"query": "x"}), yes=0.05)
+    assert agent.run(question).stopped == "unknown"
+    forms = [form for request in script.seen for form in request.body["format"]["anyOf"]]
+    assert {form["properties"]["tool"]["const"] for form in forms} == offered
 
 
 def test_a_failed_model_leaves_the_search(scripted):

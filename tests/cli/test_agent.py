@@ -60,6 +60,12 @@ def test_a_run_waits_for_a_later_process(ask, shell, monkeypatch, key):
     assert "No run with the id" in ask("--resume", name, "Maine", status=2).stderr
 
 
+def test_a_chat_is_not_held_up_by_a_question_of_the_agents(ask):
+    typed = f"{NEAREST}\nnever mind\n{NEAREST}\nWhat is a copay?\n"
+    first, second = map(json.loads, ask("--json", typed=typed).stdout.splitlines())
+    assert (first["stopped"], second["sources"], waiting()) == ("cancelled", ["faq.md, What is a copay?"], [])
+
+
 def test_a_chat_remembers(ask):
     typed = "What is a copay?\n\nWhere is it printed?\nexit\nWhat is a deductible?\n"
     _, second = map(json.loads, ask("--json", typed=typed).stdout.splitlines())
