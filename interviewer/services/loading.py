@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -9,8 +10,9 @@ from pathlib import Path
 
 from interviewer.base.errors import InterviewerError
 from interviewer.questionnaire.loader import load_questionnaire
-from interviewer.questionnaire.schema import Questionnaire
+from interviewer.questionnaire.schema import Question, Questionnaire
 from interviewer.questionnaire.table_reader import Row, read_table
+from interviewer.services.loaded.cells import day_and_month
 from interviewer.services.loaded.columns import Columns, columns_of
 from interviewer.services.loaded.rows import Filling, Problem
 from interviewer.services.records import Records
@@ -49,7 +51,7 @@ def load(
     """`given` is a file, a shipped name, or the id of stored interviews."""
     questionnaire = _questionnaire(given, database)
     table = read_table(_contents(file), file.name)
-    columns = columns_of(table.headings, questionnaire, file.name)
+    columns = columns_of(table, questionnaire, file.name)
     if not table.rows:
         raise InterviewerError(f"{file.name} has headings and no rows.")
     report = Report(questionnaire.id, len(table.rows), warnings=list(_warnings(columns, table.rows, questionnaire)))
@@ -133,6 +135,16 @@ def _warnings(columns: Columns, rows: list[Row], questionnaire: Questionnaire) -
         yield f"the column {heading!r} is no question's id, and is not stored" + (
             f"; did you mean {key!r}?" if key else "."
         )
+    for key, heading in columns.values.items():
+        item, habits = questionnaire.named[re.sub(r"\[\d+\]", "", key)], columns.habits[key]
+        is_date = isinstance(item, Question) and item.answer.kind == "date"
+        if (
+            is_date
+            and not (habits.day_first or habits.month_first)
+            and any(day_and_month(row.cells[heading]) for row in rows)
+        ):
+            language = "each row's language" if "language" in columns.fixed else questionnaire.language
+            yield f"the column {heading!r} does not show whether the day or the month is first. It is read as in {language}."
     if columns.derived:
         yield f"these columns are not read, since they are worked out from the answers: {', '.join(columns.derived)}."
     if judged := [flag.id for flag in questionnaire.flags if flag.criterion]:

@@ -13,8 +13,8 @@ from interviewer.agents.mind_map.reading import Reading, unpack
 from interviewer.agents.mind_map.views import Entity, QuestionThemes, Quote, Theme, people_in
 from interviewer.models.door import Embedder
 
-_NEAR = 0.45
-_NEAR_WITH_A_WORD = 0.4
+_NEAR = 0.4
+_NEAR_WITH_A_WORD = 0.35
 _UNRELATED = (
     "Saturn has dozens of moons.",
     "Whisk the yolks until they are pale.",

@@ -1,7 +1,6 @@
 """What each column of a file of answers holds."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz import process
@@ -11,6 +10,8 @@ from interviewer.answers.note import Note
 from interviewer.base.errors import InterviewerError
 from interviewer.exports.columns import meaning_of
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
+from interviewer.questionnaire.table_reader import Table
+from interviewer.services.loaded.cells import Habits
 
 _OF_AN_EXPORT = {"interview_id", "status", "end_reason", "version"}
 _FIXED = {*_OF_AN_EXPORT, "started_at", "updated_at", "ended_at", "language", "consent", "consent.wording", "flags"}
@@ -35,11 +36,14 @@ class Columns:
     """An export's columns for a question that had another type, unit or wording in some version."""
     unknown: dict[str, str | None] = field(default_factory=dict)
     """With the id that each may have been meant for."""
+    habits: dict[str, Habits] = field(default_factory=dict)
+    """By key."""
     derived: list[str] = field(default_factory=list)
     """Computed values, which are worked out again."""
 
 
-def columns_of(headings: Sequence[str], questionnaire: Questionnaire, file: str) -> Columns:
+def columns_of(table: Table, questionnaire: Questionnaire, file: str) -> Columns:
+    headings = table.headings
     columns = Columns(exported=_OF_AN_EXPORT.issubset(headings))
     # In an export the oldest meaning of an id has the bare heading, so a marked one that fits comes first.
     for heading in sorted(headings, key=lambda heading: " (" not in heading):
@@ -63,6 +67,7 @@ def columns_of(headings: Sequence[str], questionnaire: Questionnaire, file: str)
         hints = "".join(f" Did you mean {key!r} for {name!r}?" for name, key in columns.unknown.items() if key)
         listed = ", ".join(keys[:20]) + ", …" * (len(keys) > 20)
         raise InterviewerError(f"{file} has no column that is named by a question's id: {listed}.{hints}")
+    columns.habits = {key: Habits.of([row.cells[name] for row in table.rows]) for key, name in columns.values.items()}
     return columns
 
 

@@ -147,11 +147,13 @@ class Filling:
         if step.key not in self._values:
             status = _PASSED.get(self._statuses.get(step.key, ""))
             return Answer(status=status, method="given") if status else Answer()
+        cell, columns = self._values[step.key], self._columns
         try:
             answer, context = session.answer_type(step), session.context(step)
-            value = value_of(self._values[step.key], answer, context, exported=self._columns.exported)
+            value = value_of(cell, answer, context, columns.habits[step.key], exported=columns.exported)
         except ValueError as error:
-            self._refuse(self._columns.values[step.key], str(error))
+            cause = str(error) if repr(cell) in str(error) else f"{cell!r} cannot be used: {error}"
+            self._refuse(columns.values[step.key], cause.replace(repr(cell), repr(cell[:80] + "…" * (len(cell) > 80))))
             return Answer()
         return Answer(status="answered", value=value, method="given")
 

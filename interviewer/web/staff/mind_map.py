@@ -135,7 +135,7 @@ def _parts(question: QuestionThemes) -> dict[str, Part]:
 
 def _findings(graph: "nx.Graph[str]") -> list[tuple[Memory, list[str]]]:
     """The newest, each with the entities that it is about."""
-    found = [(node, memory) for node, memory in graph.nodes(data="memory") if memory][:10]
+    found = [(node, facts["memory"]) for node, facts in graph.nodes.items() if facts["kind"] == "finding"][:10]
     return [
         (memory, [graph.nodes[other]["label"] for other in graph[node] if graph.nodes[other]["kind"] == "entity"])
         for node, memory in found

@@ -62,7 +62,11 @@ def lay_out(graph: "nx.Graph[str]", root: str, chosen: str | None) -> Drawing:
                     ends[entity] = sign * _ENTITY_START, level
             top += heights[theme]
     near = entities.get(chosen or "", [chosen])
-    related = [edge for edge in graph.subgraph(ends).edges(data="people") if edge[0] in near or edge[1] in near]
+    related = [
+        (*edge, graph.edges[edge]["people"])
+        for edge in graph.subgraph(ends).edges
+        if edge[0] in near or edge[1] in near
+    ]
     strongest = sorted(related, key=lambda edge: (-edge[2], sorted(edge[:2])))[:_RELATIONS]
     arcs = [_arc(ends[one], ends[other]) for one, other, _ in strongest]
     frame = f'viewBox="{-WIDTH / 2} 0 {WIDTH} {height}" preserveAspectRatio="none" fill="none"'
