@@ -14,13 +14,14 @@ from interviewer.agents.analyst.conditions import (
     negation,
 )
 from interviewer.agents.analyst.frame import Column
-from interviewer.agents.analyst.lexicon import Lexicon, is_no, is_yes
+from interviewer.agents.analyst.lexicon import Lexicon, frequency, is_no, is_yes
 from interviewer.agents.analyst.linking import Item
-from interviewer.agents.analyst.thresholds import Unclear, bind_thresholds
+from interviewer.agents.analyst.thresholds import Absent, Unclear, bind_thresholds
 from interviewer.agents.analyst.tokens import phrases
 
 PASSED = ("verb", "have", "with", "light", "vague", "to", "of", "any", "only", "unknown")
 """What may stand between two items that belong together."""
+_SIDES = {"ormore": "from", "orbetter": "from", "orless": "upto", "orworse": "upto"}
 _FATES = {
     "declined": ("declined",),
     "unsure": ("unknown",),
@@ -96,20 +97,27 @@ class Atoms:
                 self.items[between] = replace(self.items[between], kind="light", column=None)
 
     def _ordered_options(self) -> None:
-        """ "good or better", where scores say which way is up."""
+        """ "good or better" and "at least once a week", where scores or the options' words say which way is up."""
         for at, item in enumerate(self.items):
-            if not (item.kind == "ref" and item.column and item.column.scored and len(item.values) == 1):
+            if not (item.kind == "ref" and item.column and len(item.values) == 1):
                 continue
-            before, after = kind_at(self.items, at - 1), kind_at(self.items, at + 1)
-            if before not in ("from", "upto") and after not in ("ormore", "orless", "orbetter", "orworse"):
+            lead = neighbour(self.items, at, -1, ("light",))
+            before, after = kind_at(self.items, lead), kind_at(self.items, at + 1)
+            side = before if before in ("from", "upto", "over", "under") else _SIDES.get(after)
+            ranks = {option.value: frequency(option) for option in item.column.options}
+            if sum(rank is None for rank in ranks.values()) > 1 or len(ranks) < 3:
+                ranks = {option.value: option.score for option in item.column.options}
+            # "Is good more common than…" and "higher than Good" differ, and only the first has another option.
+            rivals = any(other is not item and other.column is item.column and other.values for other in self.items)
+            if not side or (own := ranks.get(item.values[0])) is None or (rivals and side in ("over", "under")):
                 continue
-            scores = {option.value: option.score for option in item.column.options if option.score is not None}
-            if (own := scores.get(item.values[0])) is not None:
-                limit = Within(item.column, own) if before == "from" or after in ("ormore", "orbetter") else None
-                limit = limit or Within(item.column, high=own)
-                chosen = tuple(value for value, score in scores.items() if limit.admits(score))
-                self.items[at] = Item("atom", item.words, condition=Is(item.column, chosen))
-                self.items[at - 1 if before in ("from", "upto") else at + 1] = Item("light")
+            ends = (own, None) if side in ("from", "over") else (None, own)
+            limit = Within(item.column, *ends, strict=side in ("over", "under"))
+            chosen = tuple(value for value, rank in ranks.items() if rank is not None and limit.admits(rank))
+            if not chosen:
+                raise Absent(f"no option of “{item.column.label}” is in that range")
+            self.items[at] = Item("atom", item.words, condition=Is(item.column, chosen))
+            self.items[lead if side == before and lead is not None else at + 1] = Item("light")
 
     def _atom(self, at: int) -> Item:
         item, items = self.items[at], self.items

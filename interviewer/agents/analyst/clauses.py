@@ -96,7 +96,7 @@ def _describes(items: Sequence[Item], at: int) -> bool:
         ["below"],
         ["between"],
     )
-    linked = kind_at(list(items), lead) in ("with", "among", "of") and not between
+    linked = kind_at(list(items), lead) == "with" or (kind_at(list(items), lead) in ("among", "of") and not between)
     return participle or ranged or linked or (items[at].is_noun and not between) or items[at].text.startswith("without")
 
 
@@ -184,7 +184,8 @@ def _around_pivot(items: list[Item]) -> list[list[int]]:
     pivots = [at for at, item in enumerate(items) if item.kind == "versus"]
     rest = next((at for at, item in enumerate(items) if item.kind == "rest"), None)
     pivot = pivots[0] if pivots else rest
-    assert pivot is not None
+    if pivot is None:
+        return []
     left, right = [at for at in _places(items) if at < pivot], [at for at in _places(items) if at > pivot]
     if not left:
         return []

@@ -50,6 +50,9 @@ class Is:
         column, shown = self.column, " or ".join(map(self.column.shown, self.values))
         if column.kind == "bool":
             return f"“{column.label}” is {column.shown(self.values[0] != negated)}"
+        if negated and len(self.values) > 1 and not self.only:
+            verb = "is" if column.kind == "choice" else "includes"
+            return f"“{column.label}” {verb} neither {' nor '.join(map(column.shown, self.values))}"
         if column.kind in ("list", "text"):
             verb = "does not include" if negated else "includes"
             return f"“{column.label}” {verb} {'only ' * self.only}{shown or 'anything'}"

@@ -13,6 +13,7 @@ from interviewer.agents.analyst.frame import Choice, Column, Frame
 from interviewer.agents.analyst.tokens import (
     Phrase,
     Token,
+    has_phrase,
     is_cue,
     is_denial,
     is_grammar,
@@ -20,6 +21,7 @@ from interviewer.agents.analyst.tokens import (
     phrases,
     token,
     tokens,
+    vocabulary,
 )
 from interviewer.agents.analyst.values import is_unit
 
@@ -28,6 +30,7 @@ GRAMMAR = 0.5
 _LABEL, _ASK, _OPTION, _PART_OF_OPTION, _STORED, _KIN = 1.3, 1.05, 1.5, 1.05, 1.0, 0.85
 _MOST_STORED = 2000
 _LONGEST = 14
+_EXAMPLES = ("including", "such", "example", "excluding", "except")
 _LEADS = ("how", "this", "per")
 _CLAUSE = re.compile(r"(?i)(?:^|(?<=[,.] ))(?:how|what|which|when|where|who|do|did|are|is|have|has|were|was)\b[^,.?]*")
 
@@ -74,6 +77,14 @@ def band(option: Choice) -> tuple[float, float] | None:
     if re.fullmatch(r"N (?:or|and) (?:less|fewer|under|below)|(?:under|below|less than|fewer than|<) N", shape):
         return float("-inf"), numbers[0] - 1e-6 * shape.endswith("N")
     return (0, 0) if shape in ("none", "never") else None
+
+
+def frequency(option: Choice) -> float | None:
+    for text in (option.label, *option.synonyms, option.value):
+        for times in vocabulary()["frequencies"]:
+            if has_phrase(tokens(text), "frequencies", times):
+                return float(times)
+    return None
 
 
 def is_banded(column: Column) -> bool:
@@ -166,15 +177,25 @@ class Lexicon:
         def named(word: Token) -> bool:
             return any(likeness(word, other) for other in said)
 
-        own = content(self.names[column][0]) if self.names[column] else []
-        if column.kind != "bool" or (own and all(map(named, own))):
+        if column.kind != "bool":
             return False
+        own = content(self.names[column][0]) if self.names[column] else []
+        own = own if all(map(named, own)) else []
         for phrase in (*self.names[column], *self.asks[column][:1]):
-            words = [word for word in phrase if word.text == "or" or word in content(phrase)]
-            for before, middle, after in zip(words, words[1:], words[2:], strict=False):
-                if middle.text == "or" and named(before) != named(after):
+            words = [word for word in phrase if word.text in ("or", *_EXAMPLES) or word in content(phrase)]
+            for at, word in enumerate(words):
+                sides = [*words[max(at - 1, 0) : at], *words[at + 1 : at + 2]]
+                if word.text in _EXAMPLES:
+                    sides = words[at + 1 :]
+                elif word.text != "or" or (len(sides) == 2 and all(map(named, sides))):
+                    continue
+                if any(named(side) and not any(likeness(side, mine) for mine in own) for side in sides):
                     return True
         return False
+
+    def is_worded_with(self, column: Column, stems: Iterable[str]) -> bool:
+        labels = (tokens(option.label) for option in column.options)
+        return not {w.stem for phrase in (*self.names[column], *self.asks[column], *labels) for w in phrase}.isdisjoint(stems)
 
     def _context(self, column: Column) -> list[Phrase]:
         return [*self.asks[column], *([tokens(self.frame.repeats[column.repeat])] if column.repeat else [])]
@@ -191,6 +212,11 @@ class Lexicon:
             rows = (each for row in self.frame.rows for each in (row.each(column.repeat) if column.repeat else [row]))
             stored = dict.fromkeys(cell.lower() for row in rows if isinstance(cell := row[column], str))
             yield from ((text, phrase) for text in list(stored)[:_MOST_STORED] if (phrase := _trimmed(tokens(text))))
+
+    def _is_a_name(self, word: Token) -> bool:
+        """Where a question is called Pain, "pain" is not short for the option Chest pain."""
+        named = (content(phrase) for column in self._by_word.get(word.stem, ()) for phrase in self.names[column])
+        return any([own.stem for own in words] == [word.stem] for words in named)
 
     def _of_column(self, column: Column, question: Phrase) -> Iterator[Mention]:
         named = [word for phrase in self.names[column] for word in phrase]
@@ -241,13 +267,15 @@ class Lexicon:
                     weight = sum((_STORED if stored else _OPTION) * like**2 for like in alike)
                     if len(phrase) > 1 or not is_light(first) or first.text.rstrip("s") == phrase[0].text.rstrip("s"):
                         yield Mention(start, start + len(phrase), column, weight, (value,))
-                if any(map(is_denial, phrase)) or len(phrase) == 1 or not _is_telling(first):
+                if any(map(is_denial, phrase)) or len(phrase) == 1 or not _is_telling(first) or (near and not stored):
                     continue
                 total, matched = 0.0, 0
                 for at, word in enumerate(question[start : start + _LONGEST], start):
                     if _is_telling(word) and (like := max((likeness(word, w) for w in wanted), default=0)):
                         total, matched = total + _PART_OF_OPTION * like, matched + 1
                         share = 1 if any(w.text in ("or", "/") for w in phrase) else matched / len(wanted)
+                        # The last word says what it is: "support" is Customer support, but "chest" is no Chest pain.
+                        share *= 1 if share == 1 or likeness(word, wanted[-1]) else 0.9
                         parts[start, at + 1][value] = max(parts[start, at + 1].get(value, (0, 0)), (total, share))
                     elif matched and (word.text,) in phrases("stop"):
                         total += GRAMMAR
@@ -257,7 +285,7 @@ class Lexicon:
             weight, share = max(options.values())
             if stored:
                 yield Mention(start, end, column, weight - 0.2, (" ".join(w.text for w in question[start:end]),), True)
-            else:
+            elif end - start > 1 or not self._is_a_name(question[start]):
                 yield Mention(start, end, column, weight, tuple(options), share < 0.5 or len(options) > 1)
 
 

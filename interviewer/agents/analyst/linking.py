@@ -250,8 +250,36 @@ def _weighed(score: float, items: tuple[Item, ...], lexicon: Lexicon) -> Linked 
             not chosen and column.repeat and not lexicon.names_repeat(column, refs, (w for i in items for w in i.words))
         ):
             doubts.append(f"{asked} was asked for each entry of “{lexicon.frame.repeats[column.repeat]}”")
+        elif column.counts in lexicon.frame.repeats and not _is_counted(items, own[0]):
+            doubts.append(f"“{own[0].text}” may not mean the number of “{column.label}”")
+        places = [[at for at, item in enumerate(items) if item in own and bool(item.values) == v] for v in (True, False)]
+        score -= 0.03 * sum(min((abs(at - other) for other in places[1]), default=0) for at in places[0])
+    doubts += _moods(items, lexicon)
     items = tuple(replace(item, kind="unknown") if _dangles(items, at) else item for at, item in enumerate(items))
     return Linked(items, score - 0.3 * len(doubts) - 1.5 * sum(item.kind == "unknown" for item in items), tuple(doubts))
+
+
+def _is_counted(items: tuple[Item, ...], item: Item) -> bool:
+    """ "Two medicines" counts entries. "A household of four" has one more person than entries."""
+    at = items.index(item)
+    return item.text.endswith("s") or (at > 0 and items[at - 1].kind in ("count", "value"))
+
+
+def _moods(items: tuple[Item, ...], lexicon: Lexicon) -> Iterator[str]:
+    """To have smoked, never to have smoked and to want to smoke are not what "Do you smoke?" asks."""
+    wishing = {phrase[0] for phrase in roots("wishing")}
+    for at, item in enumerate(items):
+        about = next((other for other in items[at + 1 : at + 4] if other.column), None)
+        if item.kind not in ("light", "not") or not about or not about.column or about.is_noun or item.glossed:
+            continue
+        if item.text == "used" and items[at + 1].kind == "to":
+            fitting = {"previous", "former", "past"}
+        elif item.text in ("ever", "never"):
+            fitting = {"ever", "never"} if about.column.kind == "bool" else set()
+        else:
+            fitting = wishing if item.words[0].stem in wishing and about.column.kind != "number" else set()
+        if fitting and not lexicon.is_worded_with(about.column, fitting):
+            yield f"“{item.text}” is not part of the question “{about.column.ask or about.column.label}”"
 
 
 def _dangles(items: tuple[Item, ...], at: int) -> bool:

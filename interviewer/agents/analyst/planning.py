@@ -79,7 +79,8 @@ class Planner:
             grouping = item.kind == "by" or (item.kind == "between" and self.cues & _COMPARING)
             if grouping and to is not None and (column := self.items[to].column) and not self._is_qualified(column):
                 paired = kind_at(self.items, to + 1) in ("and", "or", "versus") and self.items[to].kind == "atom"
-                if not paired and column.kind != "open":
+                measure = column.kind == "number" and "compare" in self.cues and self._has_contrast()
+                if not (paired or measure or column.kind == "open" or (self.items[to].is_noun and column.kind == "bool")):
                     found.append(column)
                     self.items[to] = Item("light")
         if len(set(found)) > 1:
@@ -102,7 +103,8 @@ class Planner:
         return free
 
     def _has_contrast(self) -> bool:
-        return any(item.kind == "atom" and (not item.column or item.is_noun) for item in self.items)
+        marked = (item for item in self.items if item.kind == "atom" and (not item.column or item.is_noun))
+        return "rest" in self.cues or any(marked)
 
     def _crossed(self, named: list[Column]) -> tuple[list[Column], Column | None]:
         """Two questions against each other, where a yes-or-no question stands for both of its answers."""

@@ -40,6 +40,11 @@ class Understood:
     kinds: list[str] = field(default_factory=list)
 
 
+def _of_the_record(linked: Linked) -> set[Column]:
+    """A flag or a status is no second-best for a question that has the same name."""
+    return {item.column for item in linked.items if item.column and item.column.role == "record"}
+
+
 def understand(question: str, lexicon: Lexicon, today: date, glossary: Glossary | None = None) -> Understood:
     words, changes = corrected(question, lexicon)
     every = link(words, lexicon, today, glossary or {})
@@ -48,6 +53,8 @@ def understand(question: str, lexicon: Lexicon, today: date, glossary: Glossary 
     found = Understood(notes=[f"“{typed}” is read as “{meant}”." for typed, meant in changes.items()])
     scored: dict[tuple[str, ...], tuple[float, Reading]] = {}
     for linked in (linked for linked in every if linked.score >= every[0].score - _MARGIN):
+        if _of_the_record(linked) - _of_the_record(every[0]):
+            continue
         planner = Planner(linked, lexicon)
         try:
             queries = planner.queries()

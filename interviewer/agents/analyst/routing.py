@@ -14,6 +14,7 @@ _PARTS = re.compile(
     r"|,\s+and\s+(?=(?:which|do|does|did|is|are)\b)",
     re.IGNORECASE,
 )
+_STUB = re.compile(r"(?i)(how many|what \w+ of) (?:the )?[\w-]*(?:ers|ists|men|males)")
 _THEY = re.compile(
     r"(?i)\b(?:they|their|them)\b|\b(?:of|among) (?:those|these)\b(?! (?:who|with|that|in|aged|over|under))"
 )
@@ -36,7 +37,14 @@ class Task:
 
 
 def parts(question: str) -> list[str]:
-    return [part.strip(" ,;") for part in _PARTS.split(question) if any(map(str.isalnum, part))]
+    found: list[str] = []
+    for part in (part.strip(" ,;") for part in _PARTS.split(question) if any(map(str.isalnum, part))):
+        # "What share of men and what share of women smoke?" has one verb for both.
+        if found and (stub := _STUB.fullmatch(found[-1])) and part.lower().startswith(stub[1].lower()):
+            found[-1] += f" and {part}"
+        else:
+            found.append(part)
+    return found
 
 
 def speaks_of_them(part: str) -> bool:

@@ -134,6 +134,8 @@ def _limits(items: list[Item]) -> tuple[list[Item], dict[int, _Limit]]:
             else:
                 break
             end += 1
+        if kept and kept[-1].kind == "versus" and kept[-1].text == "than" and side == "is":
+            raise Unclear(f"“than {items[start].text}” is not tied to a question")
         said = Item("range", tuple(word for item in items[at:end] if item not in tail for word in item.words))
         limits[len(kept)] = _Limit(side, first, second, said)
         kept += [said, *tail]
@@ -168,7 +170,8 @@ def _bound(
                 raise Absent(f"no question asks the respondent's age, for “{limit.item.text}”")
             tried += age
     tried += [item.column for item in (before, after) if item and not item.values]
-    if last and previous.kind in ("or", "and", ",") and items[at - 2].kind == "atom":
+    lead = [item.kind for item in items[:at] if item.kind not in ("people", "role", "among", "light", "with")][-2:]
+    if last and lead[:1] == ["atom"] and lead[-1] in ("or", "and", ",", "versus"):
         tried.append(last)
     is_said_to_be = previous.text in ("are", "were", "is") and not value.unit
     if before and before.column and (before.column.repeat or not (before.is_noun and is_said_to_be)):
@@ -188,8 +191,7 @@ def _bound(
     if value.unit or value.period or value.clock:
         fitting = [c for c in columns if c.role != "record" and not c.repeat and c.kind != "choice" and limit.on(c)]
         fitting = [column for column in fitting if not value.period or own_period(column)]
-        if not value.unit.startswith("y") or of_age:
-            tried += _only(fitting)
+        tried += _only([column for column in fitting if column is not lexicon.age or (of_age and previous.text != "for")])
     for column in tried:
         if column and (condition := limit.on(column)):
             return column, condition
