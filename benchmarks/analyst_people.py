@@ -6,7 +6,8 @@ from random import Random
 
 from interviewer import Interviewer, load_questionnaire
 
-SOURCES = {"commuting": Path(__file__).with_name("analyst_survey.yaml")}
+HERE = Path(__file__).parent
+SOURCES = {"commuting": HERE / "analyst_survey.yaml", "course": HERE / "analyst_course.yaml"}
 
 
 def some(random, options, chance):
@@ -80,8 +81,18 @@ def commuter(random):
     return person | {"comment": random.choice(["Parking is too dear", "The bus is always late", "A safer cycle path"])}
 
 
-MAKERS = {"clinic-intake": patient, "legal-aid-intake": applicant, "user-research": user, "commuting": commuter}
-DECLINABLE = {"weight", "pain", "income", "recommend", "cost", "satisfaction", "devices", "gender", "symptoms"}
+def learner(random):
+    person = {"a1": random.choice(["Spanish", "Spanish", "Pottery", "Bookkeeping", "First aid"])}
+    person |= {"a2": random.choice(["Full-time", "Part-time", "Unemployed", "Retired"]), "a3": random.randint(17, 80)}
+    person |= {"b1": random.random() < 0.6, "b2": random.randint(4, 12), "b3": random.randint(0, 12) / 2}
+    person |= {"b4": random.random() < 0.7, "c1": random.random() < 0.4}
+    person |= {"c2": random.randrange(50, 400, 10)} if person["c1"] else {}
+    person["d1"] = some(random, ["A friend", "Social media", "Library poster", "Newspaper"], 0.35) or ["A friend"]
+    return person | {"d2": random.choice(["Too slow", "About right", "Too fast"]), "d3": random.randint(1, 5)}
+
+
+MAKERS = {"clinic-intake": patient, "legal-aid-intake": applicant, "user-research": user, "commuting": commuter, "course": learner}
+DECLINABLE = {"weight", "pain", "income", "recommend", "cost", "satisfaction", "devices", "gender", "symptoms", "b3", "d3"}
 
 
 def interviewed(database, name, count=60, seed=1):

@@ -8,6 +8,7 @@ from collections import Counter
 from statistics import mean, median
 
 CLINIC, LEGAL, RESEARCH, TRAVEL = "clinic-intake", "legal-aid-intake", "user-research", "commuting"
+COURSE = "course"
 
 
 def values(people, key):
@@ -91,6 +92,53 @@ HELD_OUT = [
     (TRAVEL, "Are men more likely than women to be very dissatisfied with their journey?",
      lambda p: [percent(equal(p, "gender", name), "satisfaction", lambda v: v == "Very dissatisfied")
                 for name in ("Male", "Female")]),
+]
+
+SECOND = [
+    (COURSE, "How many learners passed?", lambda p: len(having(p, "b4"))),
+    (COURSE, "What's the pass rate in bookkeeping?", lambda p: percent(equal(p, "a1", "Bookkeeping"), "b4")),
+    (COURSE, "How many people failed the exam?", lambda p: len(equal(p, "b4", False))),
+    (COURSE, "How many retirees signed up for pottery?", lambda p: len(equal(equal(p, "a2", "Retired"), "a1", "Pottery"))),
+    (COURSE, "What was average attendance?", lambda p: mean(values(p, "b2"))),
+    (COURSE, "How many made it to all 12 sessions?", lambda p: len(equal(p, "b2", 12))),
+    (COURSE, "Did the people who passed put in more homework hours than those who didn't?",
+     lambda p: [mean(values(group, "b3")) for group in split(p, "b4")]),
+    (COURSE, "How much did we pay out in bursaries altogether?", lambda p: sum(values(p, "c2"))),
+    (COURSE, "What share of unemployed students got a bursary?", lambda p: percent(equal(p, "a2", "Unemployed"), "c1")),
+    (COURSE, "How many found out about us on social media?", lambda p: len(ticked(p, "d1", "Social media"))),
+    (COURSE, "Which course has the best-rated tutor?",
+     lambda p: max(split(p, "a1"), key=lambda group: mean(values(group, "d3")))[0]["a1"]),
+    (COURSE, "What percentage of first-timers thought the pace was too fast?",
+     lambda p: percent(having(p, "b1"), "d2", lambda v: v == "Too fast")),
+    (COURSE, "How many gave their tutor a 4 or 5?", lambda p: len(equal(p, "d3", 4, 5))),
+    (COURSE, "Median age of the Spanish class?", lambda p: median(values(equal(p, "a1", "Spanish"), "a3"))),
+    (COURSE, "Give me the numbers for each employment status.", lambda p: list(Counter(values(p, "a2")).values())),
+    (COURSE, "Do part-timers attend fewer sessions than full-timers?",
+     lambda p: [mean(values(equal(p, "a2", name), "b2")) for name in ("Part-time", "Full-time")]),
+    (COURSE, "How many under-25s did less than 2 hours of homework a week?",
+     lambda p: len(having(having(p, "a3", lambda v: v < 25), "b3", lambda v: v < 2))),
+    (COURSE, "How many attended at least 10 sessions and still didn't pass?",
+     lambda p: len(equal(having(p, "b2", lambda v: v >= 10), "b4", False))),
+    (CLINIC, "Roughly what fraction of the people we saw are currently taking some kind of medication?",
+     lambda p: percent(p, "takes_medicines")),
+    (CLINIC, "How many patients put their pain at 8 or above?", lambda p: len(having(p, "pain", lambda v: v >= 8))),
+    (CLINIC, "How many people have been throwing up or feeling dizzy?",
+     lambda p: len(ticked(p, "symptoms", "nausea", "dizziness"))),
+    (CLINIC, "Is the typical smoker heavier than the typical non-smoker? Use the median.",
+     lambda p: [median(values(group, "weight")) for group in split(p, "smokes")]),
+    (LEGAL, "How many of the people with a court date are dealing with a housing issue?",
+     lambda p: len(equal(having(p, "has_hearing"), "area", "housing"))),
+    (LEGAL, "What's the lowest monthly income among people who live on their own?",
+     lambda p: min(values(equal(p, "lives_with_others", False), "income"))),
+    (LEGAL, "What proportion would rather be texted?", lambda p: percent(p, "contact_by", lambda v: v == "text")),
+    (RESEARCH, "How many detractors do we have, meaning a recommend score of 6 or below?",
+     lambda p: len(having(p, "recommend", lambda v: v <= 6))),
+    (RESEARCH, "On average, how likely are tablet users to recommend us?",
+     lambda p: mean(values(ticked(p, "devices", "tablet"), "recommend"))),
+    (TRAVEL, "How far does the average driver travel?", lambda p: mean(values(equal(p, "mode", "Car"), "distance"))),
+    (TRAVEL, "How many people never work from home?", lambda p: len(equal(p, "home_days", 0))),
+    (TRAVEL, "How many commuters live more than 10 miles away?",
+     lambda p: len(having(p, "distance", lambda v: v > 16.09344))),
 ]
 
 UNANSWERABLE = [
