@@ -22,9 +22,10 @@ def show(member: guard.Member, interview_id: str) -> None:
     who = digest_of(case.session).who
     with st.container(key="actions", horizontal=True, vertical_alignment="center"):
         markup.write("back")
-        label, kind = ("Mark as not reviewed", "secondary") if head.reviewed else ("Mark as reviewed", "primary")
-        marking = (head.id, head.sequence, not head.reviewed)
-        st.button(label, f"review-{kind}", type=kind, on_click=_review, args=marking)
+        if head.reviewed:
+            st.button("Mark as not reviewed", "review-undo", on_click=_review, args=(head.id, head.sequence, False))
+        else:
+            st.button("Mark as reviewed", "review-do", type="primary", on_click=_review, args=(head.id, head.sequence))
         st.html('<button class="button" data-print>Print</button>', width="content")
         erasing = st.button("Erase…")
     with st.container(key="moved"):
@@ -55,7 +56,7 @@ def _watch(interview_id: str, sequence: int) -> None:
 
 
 @guard.callback
-def _review(interview_id: str, sequence: int, done: bool) -> None:
+def _review(interview_id: str, sequence: int, done: bool = True) -> None:
     guard.member().casework.review(interview_id, sequence, done)
 
 

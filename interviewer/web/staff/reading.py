@@ -70,9 +70,9 @@ class Reading:
         """A string is a section's title."""
         correctable = {step.key for step in intervening.correctable(self.session)}
         corrected = {made.key for made in self.state.corrections}
-        steps: list[Step] = self.session.plan.steps
         beyond = [key for key in self.result.answers if key not in self.session.plan.by_key and "?" not in key]
-        for entry in (*steps, *beyond):
+        entries: list[Step | str] = [*self.session.plan.steps, *beyond]
+        for entry in entries:
             if isinstance(entry, Step) and isinstance(entry.item, Section) and entry.item.title:
                 yield self._main.render(entry.item.title, entry)
             elif isinstance(entry, str) or entry.has_result:

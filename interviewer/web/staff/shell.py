@@ -27,6 +27,8 @@ def _page(member: guard.Member) -> None:
     name = st.query_params.get("page", "")
     name = name if name in PAGES else next(iter(PAGES))
     interview_id = st.query_params.get("interview")
+    if st.session_state.get("place") != (name, interview_id):
+        st.session_state.update(place=(name, interview_id), seen=None)
     _script("links", markup.asset("staff.js"))
     _navigation(name)
     with st.container(key="told"):

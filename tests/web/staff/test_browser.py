@@ -136,7 +136,8 @@ def test_from_an_invitation_to_erasure(site, tabs, tmp_path):
     assert not any(word in on_disk(site.folder) for word in (b"xylophone", b"zelda", b"quixo", b"misheard"))
     actions = [entry.action for entry in audit.entries(site.engine.store.database) if entry.actor == "ana"]
     assert {"login", "invite", "view", "correct", "export", "erase"} <= set(actions) and actions.count("view-queue") < 6
-    assert watched.elsewhere(site.url) == [] and not any("quixo" in url or "/media/" in url for url in watched.requests)
+    assert watched.elsewhere(site.url) == []
+    assert [url for url in watched.requests if "quixo" in url or url.startswith(f"{site.url}/media/")] == []
 
 
 def test_nothing_works_without_a_login(site, tabs):

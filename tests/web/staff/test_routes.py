@@ -1,5 +1,6 @@
 """The login's routes and the downloads, without a browser."""
 
+import asyncio
 import csv
 import io
 import json
@@ -145,6 +146,21 @@ def test_a_fault_gives_no_file(login, monkeypatch, caplog, fault, told):
 
     answer = fetch(login, monkeypatch, write)
     assert answer.status_code == 500 and told in answer.text and "secret" not in answer.text + caplog.text
+
+
+def test_a_file_that_fails_halfway_is_never_sent_as_complete():
+    sent = []
+
+    def write(file):
+        file.write(b"x" * 200_000)
+        raise InterviewerError("An interview was erased meanwhile.")
+
+    async def send(message):
+        sent.append(message)
+
+    response = downloads._Stream(downloads.File("file.txt", "text/plain", write))
+    asyncio.run(response({"type": "http"}, lambda: asyncio.sleep(60), send))
+    assert sent[1:] and all(message["more_body"] for message in sent[1:])
 
 
 def test_a_writer_stops_when_its_reader_has_gone():
