@@ -2,12 +2,16 @@
 
 import logging
 from collections.abc import Callable
+from contextvars import ContextVar
 
-from interviewer.agents.loop import Agent
+from interviewer.agents.loop import Agent, OnStep
 from interviewer.agents.state import Run
 from interviewer.agents.tools.base import Situation
 from interviewer.interview.assistants import Asker
 from interviewer.record.events import Helped
+
+on_tool: ContextVar[Callable[[str], None] | None] = ContextVar("on_tool", default=None)
+"""Told the name of each tool that a helper uses. The rest of a step may hold more than a respondent should see."""
 
 _log = logging.getLogger(__name__)
 
@@ -18,10 +22,16 @@ class AgentHelper:
 
     def answer(self, question: str, asker: Asker) -> Helped:
         history = [(earlier.question, earlier.answer) for earlier in asker.earlier if not earlier.paused]
-        return _helped(question, lambda: self.agent.run(question, _situation(asker, question), history=history))
+        situation = _situation(asker, question)
+        return _helped(question, lambda: self.agent.run(question, situation, history=history, on_step=self._watcher()))
 
     def resume(self, waiting: Helped, reply: str, asker: Asker) -> Helped:
-        return _helped(waiting.question, lambda: self.agent.resume(waiting.paused or {}, reply, _situation(asker)))
+        paused = waiting.paused or {}
+        return _helped(waiting.question, lambda: self.agent.resume(paused, reply, _situation(asker), self._watcher()))
+
+    def _watcher(self) -> OnStep | None:
+        tell = on_tool.get()
+        return tell and (lambda step: tell(step.tool) if step.tool in self.agent.tools else None)
 
 
 def _situation(asker: Asker, *said: str) -> Situation:

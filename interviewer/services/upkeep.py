@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from interviewer.base.errors import ExpiredLink, InterviewerError, UnknownInterview
+from interviewer.services import courier
 from interviewer.services.engine import Engine
-from interviewer.storage import queue
+from interviewer.storage import erasure, queue
 from interviewer.storage.store import Store
 
 IDLE = "idle"
 """The end reason of an interview that was left alone for too long."""
 EVERY_SECONDS = 10.0
+CHATS = "chat-"
+"""How the ids begin of the questions that agents have asked through the API."""
+CHATS_LAST = timedelta(days=1)
 
 _A_ROUND = 200
 _LONGEST = 100_000
@@ -48,6 +52,7 @@ def tidy(engine: Engine, retention: Retention) -> bool:
     """One bounded round. True where more is left to do."""
     engine.forget_erased()
     engine.store.database.purge()
+    erasure.erase_conversations(engine.store.database, CHATS, datetime.now(UTC) - CHATS_LAST)
     left = 0
     if retention.idle_hours:
         idle = queue.Filter(status="open", until=datetime.now(UTC) - timedelta(hours=retention.idle_hours))
@@ -62,7 +67,7 @@ def tidy(engine: Engine, retention: Retention) -> bool:
 
 @contextmanager
 def running(engine: Engine, retention: Retention) -> Iterator[None]:
-    """Tidy up in the background, for as long as this is open."""
+    """Tidy up and deliver webhooks in the background, for as long as this is open."""
     closing = threading.Event()
 
     def work() -> None:
@@ -80,7 +85,8 @@ def running(engine: Engine, retention: Retention) -> Iterator[None]:
     worker = threading.Thread(target=work, name="upkeep", daemon=True)
     worker.start()
     try:
-        yield
+        with courier.running(engine.store.database):
+            yield
     finally:
         closing.set()
         worker.join(timeout=5)

@@ -7,7 +7,17 @@ import sqlalchemy as sa
 
 from interviewer.storage import audit
 from interviewer.storage.database import Database
-from interviewer.storage.tables import ERASED, conversations, events, extracts, findings, interviews, invitations, links
+from interviewer.storage.tables import (
+    ERASED,
+    conversations,
+    events,
+    extracts,
+    findings,
+    interviews,
+    invitations,
+    links,
+    outbox,
+)
 
 _BATCH = 200
 
@@ -47,6 +57,17 @@ def erase_leftovers(database: Database, moment: datetime, questionnaire: str | N
             database.owe_purge(connection)
 
 
+def erase_conversations(database: Database, prefix: str, moment: datetime) -> None:
+    """The agents' questions whose ids begin so, and that were asked before this."""
+    old = (conversations.c.id.startswith(prefix), conversations.c.updated_at < moment)
+    with database.reading() as connection:
+        if connection.scalar(sa.select(conversations.c.id).where(*old).limit(1)) is None:
+            return
+    with database.writing() as connection:
+        connection.execute(conversations.delete().where(*old))
+    database.scrub()
+
+
 def _erase(connection: sa.Connection, interview_id: str, actor: str, detail: str) -> bool:
     # The sequence moves, so that a turn which is being read cannot be committed afterwards.
     tombstone = (
@@ -64,7 +85,7 @@ def _erase(connection: sa.Connection, interview_id: str, actor: str, detail: str
     questionnaire = connection.scalar(tombstone.returning(interviews.c.questionnaire))
     if questionnaire is None:
         return False
-    for table in (events, links, extracts, invitations):
+    for table in (events, links, extracts, invitations, outbox):
         connection.execute(table.delete().where(table.c.interview_id == interview_id))
     connection.execute(findings.delete().where(findings.c.questionnaire == questionnaire))
     audit.write(connection, actor, "erase", interview_id, detail)

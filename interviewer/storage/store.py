@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,7 +29,8 @@ from interviewer.record.events import (
 )
 from interviewer.storage import audit
 from interviewer.storage.database import Database
-from interviewer.storage.tables import ERASED, events, extracts, interviews, invitations, links, questionnaires
+from interviewer.storage.outbox import announce
+from interviewer.storage.tables import ERASED, events, extracts, interviews, invitations, links, outbox, questionnaires
 
 URGENCY = {"info": 1, "warning": 2, "urgent": 3}
 
@@ -66,6 +67,8 @@ class Head:
 class Store:
     def __init__(self, location: str | os.PathLike[str]) -> None:
         self.database = Database(location)
+        self.on_commit: Callable[[str, Sequence[Event]], None] = lambda interview_id, new: None
+        """Told of the events that this object has stored, in the thread that stored them."""
 
     def close(self) -> None:
         self.database.close()
@@ -105,8 +108,12 @@ class Store:
             with self.database.writing(shared=True) as connection:
                 connection.execute(interviews.insert(), {**row, "started_at": progress["updated_at"]})
                 connection.execute(events.insert(), self._rows(interview_id, 0, first))
+                # One that is over already was loaded from a file, and is no news.
+                if row["status"] == "open":
+                    announce(connection, self.database.codec, interview_id, first)
         except IntegrityError:
             return False
+        self.on_commit(interview_id, first)
         return True
 
     def append(self, interview_id: str, after: int, new: Sequence[Event], audited: Sequence[str] = ()) -> bool:
@@ -122,14 +129,17 @@ class Store:
             if refused:
                 said = events.update().where(events.c.interview_id == interview_id, events.c.sequence > 1)
                 connection.execute(said, {"codec": ERASED, "payload": b""})
-                for table in (extracts, invitations):
+                for table in (extracts, invitations, outbox):
                     connection.execute(table.delete().filter_by(interview_id=interview_id))
             connection.execute(events.insert(), self._rows(interview_id, after, new))
             if refused or any(isinstance(event, Flagged | Lowered) for event in new):
                 urgency = _urgency(self._events(connection, interview_id))
                 connection.execute(interviews.update().filter_by(id=interview_id), {"urgency": urgency})
+            news = [event for event in new if isinstance(event, Ended)] if refused else new
+            announce(connection, self.database.codec, interview_id, news)
             if audited:
                 audit.write(connection, *audited)
+        self.on_commit(interview_id, new)
         if refused:
             self.database.scrub()
         return True

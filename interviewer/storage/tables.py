@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 ERASED = "erased"
 """The status of an interview's tombstone, and the codec of a payload that was blanked."""
 
@@ -159,6 +159,41 @@ audit = sa.Table(
     sa.Column("action", sa.String(32), nullable=False),
     sa.Column("subject", sa.Text, nullable=False),
     sa.Column("detail", sa.Text, nullable=False),
+)
+
+# `rights` are words with spaces between them.
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("name", sa.String(128), primary_key=True),
+    sa.Column("token_hash", sa.String(64), nullable=False, unique=True),
+    sa.Column("rights", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+)
+
+# The payload has the address and the signing secret.
+webhooks = sa.Table(
+    "webhooks",
+    metadata,
+    sa.Column("id", sa.String(128), primary_key=True),
+    sa.Column("created_at", Moment, nullable=False),
+    *_sealed(),
+)
+
+# While a server is delivering a message, `due_at` is the end of its lease.
+outbox = sa.Table(
+    "outbox",
+    metadata,
+    sa.Column("id", sa.String(128), primary_key=True),
+    sa.Column("webhook_id", sa.String(128), sa.ForeignKey("webhooks.id"), nullable=False),
+    sa.Column("interview_id", sa.String(128), sa.ForeignKey("interviews.id"), nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("due_at", Moment, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("failure", sa.Text),
+    *_sealed(),
+    sa.Index("outbox_by_due", "webhook_id", "due_at"),
+    sa.Index("outbox_by_interview", "interview_id"),
 )
 
 SEALED = tuple(table for table in metadata.sorted_tables if "payload" in table.c)

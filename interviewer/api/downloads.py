@@ -1,0 +1,91 @@
+"""A file that is sent as it is written. The writer waits for the reader, so little is in memory and nothing on disk."""
+
+import asyncio
+import io
+import re
+import threading
+from collections.abc import AsyncIterator, Callable
+from typing import Any, BinaryIO
+
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from interviewer.api.service import Pool
+
+_CHUNK = 1 << 16
+_AHEAD = 4
+_PATIENCE_SECONDS = 300
+
+
+class _Pipe(io.RawIOBase):
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._chunks: asyncio.Queue[bytes] = asyncio.Queue()
+        self._room = threading.Semaphore(_AHEAD)
+        self._abandoned = False
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        chunk = bytes(data)
+        if chunk and not self._abandoned:
+            if not self._room.acquire(timeout=_PATIENCE_SECONDS) or self._abandoned:
+                self._abandoned = True
+                raise BrokenPipeError
+            self._loop.call_soon_threadsafe(self._chunks.put_nowait, chunk)
+        elif chunk:
+            raise BrokenPipeError
+        return len(chunk)
+
+    def fill(self, write: Callable[[BinaryIO], object]) -> None:
+        file = io.BufferedWriter(self, _CHUNK)
+        try:
+            write(file)
+            file.close()
+        finally:
+            # After a failure, this keeps what is left in the buffer from being sent.
+            self.close()
+
+    def end(self, _: object) -> None:
+        self._chunks.put_nowait(b"")
+
+    async def take(self) -> bytes:
+        """Empty at the end."""
+        chunk = await self._chunks.get()
+        self._room.release()
+        return chunk
+
+    def abandon(self) -> None:
+        self._abandoned = True
+        self._room.release()
+
+
+class _Download(StreamingResponse):
+    pipe: _Pipe
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self.pipe.abandon()
+
+
+async def download(pool: Pool, write: Callable[[BinaryIO], object], name: str, media_type: str) -> StreamingResponse:
+    """An error before the first byte is raised here. A later one breaks the connection, so no cut file looks whole."""
+    pipe = _Pipe()
+    outcome = pool(pipe.fill, write)
+    outcome.add_done_callback(pipe.end)
+
+    async def chunks(chunk: bytes) -> AsyncIterator[bytes]:
+        while chunk:
+            yield chunk
+            chunk = await pipe.take()
+        outcome.result()
+
+    if not (first := await pipe.take()):
+        outcome.result()
+    safe = re.sub(r"[^A-Za-z0-9._-]+", "_", name).lstrip(".")[-150:]
+    response = _Download(chunks(first), 200, {"Content-Disposition": f'attachment; filename="{safe}"'}, media_type)
+    response.pipe = pipe
+    return response

@@ -1,0 +1,119 @@
+"""The routes that look across interviews."""
+
+from enum import StrEnum
+from typing import Annotated, BinaryIO
+
+from fastapi import Query
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.requests import Request
+from starlette.responses import Response
+
+from interviewer.api import gate
+from interviewer.api.downloads import download
+from interviewer.api.errors import Refusal
+from interviewer.api.gate import caller_of, needs, service_of
+from interviewer.api.shapes import Interviews, InterviewStatus, Listed, Moment, Name, Offered, Questionnaires
+from interviewer.base.errors import InterviewerError, StorageError
+from interviewer.record.views import Level
+from interviewer.services import exporting
+from interviewer.services.casework import Casework
+from interviewer.services.tokens import ALL
+from interviewer.storage.queue import Filter
+
+router = gate.router("Staff")
+
+Format = StrEnum("Format", list(exporting.FORMATS))  # type: ignore[misc]
+
+
+class Wanted(BaseModel):
+    """A misspelt filter is refused, since it would otherwise let everything through."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    questionnaire: Name | None = None
+    status: InterviewStatus | None = None
+    level: Level | None = Field(None, description="Only those with a flag of this level or a higher one.")
+    reviewed: bool | None = None
+    since: Moment | None = Field(None, description="Last active at this time or later. UTC, where it has no zone.")
+    until: Moment | None = Field(None, description="Last active before this time.")
+    limit: int = Field(50, ge=1, le=500)
+    offset: int = Field(0, ge=0, le=1_000_000_000)
+
+
+class Exported(BaseModel):
+    """A misspelt `anonymous` is refused, since it would otherwise give names away."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    format: Format = Format("csv")
+    anonymous: bool = Field(False, description="Leave out what the questionnaire marks as identifying.")
+
+
+@router.get("/questionnaires", **needs("start"))
+async def list_questionnaires(request: Request) -> Questionnaires:
+    """Those that this token can start."""
+    return Questionnaires(
+        questionnaires=[
+            Offered.model_validate(one, from_attributes=True)
+            for one in service_of(request).questionnaires.values()
+            if caller_of(request).is_staff or not one.invited_only
+        ]
+    )
+
+
+@router.get("/interviews", **needs(ALL, 422))
+async def list_interviews(request: Request, wanted: Annotated[Wanted, Query()]) -> Interviews:
+    """Urgent ones that nobody has reviewed come first, and then the latest."""
+    service = service_of(request)
+    casework = Casework(service.engine, caller_of(request).actor)
+
+    def page() -> Interviews:
+        chosen = Filter(**wanted.model_dump(exclude={"limit", "offset"}))
+        rows, total = casework.rows(chosen, limit=wanted.limit, offset=wanted.offset)
+        casework.note("list", rows[0].head.questionnaire if rows and wanted.questionnaire else "", f"{len(rows)} shown")
+        listed = [
+            Listed(**dict(row.digest), reviewed=row.head.reviewed, updated_at=row.head.updated_at) for row in rows
+        ]
+        return Interviews(interviews=listed, total=total)
+
+    return await service.patient(page)
+
+
+_FILES = {one.media_type.partition(";")[0]: {} for one in exporting.FORMATS.values()}  # type: ignore[var-annotated]
+
+
+@router.get("/questionnaires/{questionnaire_id}/export", response_class=Response, **needs(ALL, 404, 422, **_FILES))
+async def export_interviews(request: Request, questionnaire_id: str, wanted: Annotated[Exported, Query()]) -> Response:
+    """One file with all its interviews. It need not be on offer any more."""
+    service, actor, kind = service_of(request), caller_of(request).actor, exporting.FORMATS[wanted.format]
+    engine, present = service.engine, service.questionnaires.get(questionnaire_id)
+
+    def write(file: BinaryIO) -> None:
+        if present is None and questionnaire_id not in engine.store.questionnaires():
+            raise Refusal(404, "not_found", "No questionnaire with that id is on offer or has interviews.")
+        try:
+            if (
+                wanted.anonymous
+                and kind.anonymous
+                and not exporting.left_out(engine.archive, questionnaire_id, present)
+            ):
+                unmarked.append(True)
+            exporting.export(
+                engine.archive,
+                questionnaire_id,
+                wanted.format.value,
+                file,
+                anonymous=wanted.anonymous,
+                actor=actor,
+                present=present,
+            )
+        except StorageError:
+            raise
+        except InterviewerError as error:
+            raise Refusal(422, "cannot_export", str(error)) from None
+
+    unmarked: list[bool] = []
+    response = await download(service.patient, write, questionnaire_id + kind.suffix, kind.media_type)
+    if unmarked:
+        response.headers["Interviewer-Warning"] = exporting.NOTHING_MARKED
+    return response
