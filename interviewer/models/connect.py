@@ -1,13 +1,28 @@
 """From a user's choice of model to a `Model`."""
 
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from interviewer.base.errors import ModelError
+from interviewer.models import catalog
 from interviewer.models.door import Model
+from interviewer.models.endpoint import chosen_endpoint
+from interviewer.models.host import Host, ollama_host
+from interviewer.models.queue import Limits, Line, Queued
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
+
+OLLAMA_SLOTS = 2
+"""Ollama runs one call at a time by default, so more would only wait there, where respondents do not come first."""
+SLOTS = 8
+
+_lines: WeakValueDictionary[tuple[str, Limits], Line] = WeakValueDictionary()
+_lining_up = threading.Lock()
 
 
 def connect(model: "str | BaseChatModel | None") -> Model | None:
@@ -20,29 +35,49 @@ def connect(model: "str | BaseChatModel | None") -> Model | None:
     return _named(model.strip()) if isinstance(model, str) else _given(model)
 
 
+@contextmanager
+def connected(name: str) -> Iterator[Model | None]:
+    """For a command. Where it needs an Ollama and none is running, an installed one is started for the while."""
+    from interviewer.models.server import running_ollama
+
+    with nullcontext() if name.strip().lower() == "none" or chosen_endpoint() else running_ollama():
+        yield connect(name)
+
+
+def server_answers() -> bool:
+    """Whether the server of named models is up."""
+    if endpoint := chosen_endpoint():
+        from interviewer.models import compatible
+
+        return compatible.answers(endpoint)
+    return catalog.version(ollama_host()) is not None
+
+
 def _named(name: str) -> Model | None:
     if name.lower() == "none":
         return None
+    auto = name.lower() in {"auto", ""}
+    if endpoint := chosen_endpoint():
+        from interviewer.models.compatible import CompatibleModel, only_model
 
-    from interviewer.models import catalog, choice
-    from interviewer.models.host import ollama_host
+        served = only_model(endpoint) if auto else name
+        return _queued(CompatibleModel(served, endpoint), endpoint.host, SLOTS) if served else None
+
+    from interviewer.models import choice
     from interviewer.models.local import OllamaModel
 
     host = ollama_host()
-    if name.lower() not in {"auto", ""}:
-        return OllamaModel(name, host)
     try:
-        best = choice.best(host, catalog.installed(host))
+        best = choice.best(host, catalog.installed(host)) if auto else name
     except ModelError:
         return None
-    return OllamaModel(best, host) if best else None
+    return _queued(OllamaModel(best, host), host, OLLAMA_SLOTS) if best else None
 
 
 def _given(chat: "BaseChatModel") -> Model:
     from langchain_core.language_models import BaseChatModel
 
     from interviewer.models.foreign import ForeignModel
-    from interviewer.models.host import ollama_host
     from interviewer.models.local import OllamaModel
 
     if not isinstance(chat, BaseChatModel):
@@ -50,9 +85,17 @@ def _given(chat: "BaseChatModel") -> Model:
     # Nobody can hold a ChatOllama without having imported its slow package.
     package = sys.modules.get("langchain_ollama")
     if package is None or not isinstance(chat, package.ChatOllama):
-        return ForeignModel(chat)
+        return Queued(ForeignModel(chat), Line(Limits.chosen(SLOTS)))
     client_options = {**(chat.client_kwargs or {}), **(chat.async_client_kwargs or {})}
     load_options = {
         key: value for key in ("num_ctx", "num_gpu", "num_thread") if (value := getattr(chat, key)) is not None
     }
-    return OllamaModel(chat.model, ollama_host(chat.base_url), client_options, load_options)
+    host = ollama_host(chat.base_url)
+    return _queued(OllamaModel(chat.model, host, client_options, load_options), host, OLLAMA_SLOTS)
+
+
+def _queued(model: Model, host: Host, slots: int) -> Model:
+    """The models of one server share a line."""
+    limits = Limits.chosen(slots)
+    with _lining_up:
+        return Queued(model, _lines.setdefault((host.url, limits), Line(limits)))

@@ -25,6 +25,7 @@ from interviewer.interview.starting import begin
 from interviewer.interview.summary import summarise
 from interviewer.interview.threads import Thread, Threads
 from interviewer.models.door import Model
+from interviewer.models.queue import background, one_turn
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
 from interviewer.record.state import fold
@@ -219,7 +220,8 @@ class Engine:
         assert state.pending is not None
         interview_id, pending = state.started.interview_id, state.pending
         try:
-            self.threads.run(thread, {"text": pending.text})
+            with one_turn():
+                self.threads.run(thread, {"text": pending.text})
         except Exception as error:
             if not again:
                 raise
@@ -265,7 +267,9 @@ class Engine:
     def _narrate(self, interview_id: str) -> None:
         try:
             thread = self._load(interview_id)
-            if written := narrative.narrate(thread.session, self.model):
+            with background():
+                written = narrative.narrate(thread.session, self.model)
+            if written:
                 self._save(thread, written)
         except (StorageError, UnknownInterview) as error:
             _log.warning("The narrative could not be saved: %s", error)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import date
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,9 +16,8 @@ from interviewer.interview.embedded import EmbeddedNodes, EmbeddedState, Input, 
 from interviewer.interview.graph import wire
 from interviewer.interview.narrative import narrate
 from interviewer.interview.outcome import Evaluate
-from interviewer.models.connect import connect
+from interviewer.models.connect import connect, connected
 from interviewer.models.door import Model
-from interviewer.models.server import running_ollama
 from interviewer.questionnaire.loader import QuestionnaireSource, load_questionnaire
 from interviewer.record.views import Result, Turn
 from interviewer.services.engine import Engine
@@ -36,9 +35,8 @@ def chosen_model(model: "str | BaseChatModel | None") -> Model | None:
 @contextmanager
 def local_model(name: str | None) -> Iterator[Model | None]:
     """The model for a command, with an installed Ollama started for the while where none is running."""
-    name = name or settings.model()
-    with nullcontext() if name.strip().lower() == "none" else running_ollama():
-        yield connect(name)
+    with connected(name or settings.model()) as model:
+        yield model
 
 
 class Interviewer:

@@ -1,0 +1,211 @@
+"""Calls to a model wait in a bounded line, with respondents ahead of background work."""
+
+import math
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from interviewer.base.errors import InterviewerError, ModelError
+from interviewer.models.door import Call, Decision, Extraction, Model, Offer, Prompt
+from interviewer.models.guarded import ending_by
+
+BACKGROUND_WAIT = 600.0
+
+_MOST = 100_000
+
+
+class Overloaded(ModelError):
+    """The call was never sent, so it says nothing about the model's health."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The model is busy with other calls. Try again later, or give it more INTERVIEWER_MODEL_SLOTS."
+        )
+
+
+class _Caller(threading.local):
+    """By thread, because an agent's run starts from empty context variables."""
+
+    background = False
+    waited: float | None = None
+
+
+_caller = _Caller()
+
+
+@contextmanager
+def background() -> Iterator[None]:
+    """The calls that this thread makes inside give way to respondents, and may wait much longer."""
+    before, _caller.background = _caller.background, True
+    try:
+        yield
+    finally:
+        _caller.background = before
+
+
+@contextmanager
+def one_turn() -> Iterator[None]:
+    """The calls that this thread makes inside share one allowance of waiting."""
+    before, _caller.waited = _caller.waited, 0.0
+    try:
+        yield
+    finally:
+        _caller.waited = before
+
+
+@dataclass(frozen=True)
+class Limits:
+    slots: int
+    length: int = 16
+    wait: float = 20.0
+
+    @classmethod
+    def chosen(cls, slots: int) -> "Limits":
+        """The operator's, where `slots` is the default for this kind of server."""
+        return cls(
+            int(_setting("SLOTS", slots, least=1)),
+            int(_setting("QUEUE", cls.length, least=0)),
+            _setting("WAIT", cls.wait, least=0),
+        )
+
+
+def _setting(name: str, default: float, least: int) -> float:
+    given, whole = os.environ.get(f"INTERVIEWER_MODEL_{name}", "").strip(), isinstance(default, int)
+    with suppress(ValueError):
+        if least <= (value := (int if whole else float)(given or default)) <= _MOST:
+            return value
+    kind = "a whole number" if whole else "a number of seconds"
+    raise InterviewerError(f"INTERVIEWER_MODEL_{name} must be {kind} from {least} to {_MOST:,}, not {given!r}.")
+
+
+class Line:
+    """First come, first served, within each of the two ranks. Both are keyed by whether the work is background."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._lock = threading.Lock()
+        self._tickets: dict[bool, deque[threading.Event]] = {False: deque(), True: deque()}
+        self._running = {False: 0, True: 0}
+        self._stalled = False
+        """A respondent has waited in vain, and no call has ended since."""
+        self.refused = 0
+
+    @property
+    def waiting(self) -> int:
+        return len(self._tickets[False]) + len(self._tickets[True])
+
+    @property
+    def full(self) -> bool:
+        return sum(self._running.values()) >= self._limits.slots
+
+    @contextmanager
+    def slot(self) -> Iterator[None]:
+        """Raises `Overloaded`."""
+        behind, ticket, began = _caller.background, threading.Event(), time.monotonic()
+        allowed = BACKGROUND_WAIT if behind else self._limits.wait - (_caller.waited or 0)
+        with ending_by(math.inf) as until:
+            allowed = min(allowed, until - began)
+        try:
+            with self._lock:
+                self._tickets[behind].append(ticket)
+                self._admit()
+                if len(self._tickets[behind]) > self._limits.length or (self._stalled and not behind):
+                    allowed = 0
+            ticket.wait(max(allowed, 0))
+            if _caller.waited is not None:
+                _caller.waited += time.monotonic() - began
+            with self._lock:
+                if not ticket.is_set():
+                    self._stalled |= not behind and allowed > self._limits.wait / 2
+                    self.refused += 1
+                    raise Overloaded
+            yield
+        finally:
+            with self._lock:
+                if ticket.is_set():
+                    self._running[behind] -= 1
+                    self._stalled = False
+                else:
+                    self._tickets[behind].remove(ticket)
+                self._admit()
+
+    def _admit(self) -> None:
+        for behind, tickets in self._tickets.items():
+            while tickets and self._has_room(behind):
+                self._running[behind] += 1
+                tickets.popleft().set()
+
+    def _has_room(self, behind: bool) -> bool:
+        if behind:
+            return not self.full and self._running[True] < max(1, self._limits.slots // 2)
+        # Where a narrative holds the only slot, a lone respondent is not turned away for it.
+        return not self.full or not self._running[False]
+
+
+class Queued:
+    """A `Model` behind a line. A call's deadline starts when it leaves the line."""
+
+    def __init__(self, model: Model, line: Line) -> None:
+        self._model, self._line = model, line
+
+    def __getattr__(self, name: str) -> Any:
+        """What only some models offer, such as `abilities`."""
+        return getattr(object.__getattribute__(self, "_model"), name)
+
+    @property
+    def waiting(self) -> int:
+        """How many calls are in the line now."""
+        return self._line.waiting
+
+    @property
+    def refused(self) -> int:
+        """How many calls have been turned away in all."""
+        return self._line.refused
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    @property
+    def room(self) -> int:
+        return self._model.room
+
+    @property
+    def has_tools(self) -> bool:
+        return self._model.has_tools
+
+    def decide(self, prompt: Prompt, labels: Sequence[str]) -> Decision:
+        with self._line.slot():
+            return self._model.decide(prompt, labels)
+
+    def extract(self, prompt: Prompt, max_tokens: int = 24) -> Extraction:
+        with self._line.slot():
+            return self._model.extract(prompt, max_tokens)
+
+    def write(self, prompt: Prompt, max_tokens: int) -> str:
+        with self._line.slot():
+            return self._model.write(prompt, max_tokens)
+
+    def structured(self, prompt: Prompt, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
+        with self._line.slot():
+            return self._model.structured(prompt, schema, max_tokens)
+
+    def verbatim(self, prompt: Prompt, max_tokens: int, stop: Sequence[str] = ()) -> str:
+        with self._line.slot():
+            return self._model.verbatim(prompt, max_tokens, stop)
+
+    def act(
+        self, prompt: Prompt, tools: Sequence[Offer], done: Sequence[tuple[Call, str]], max_tokens: int
+    ) -> tuple[Call, ...] | str:
+        with self._line.slot():
+            return self._model.act(prompt, tools, done, max_tokens)
+
+    def warm(self, prompt: Prompt) -> None:
+        """It takes no slot, since the model sends one at a time, and only between real calls."""
+        if not self._line.full:
+            self._model.warm(prompt)
