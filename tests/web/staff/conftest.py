@@ -2,6 +2,7 @@ import json
 
 import pytest
 from argon2 import PasswordHasher
+from streamlit.components.v2.component_manager import BidiComponentManager
 
 from interviewer.services import accounts
 from interviewer.web import desk as desks
@@ -13,6 +14,8 @@ from tests.web.staff.screen import PASSWORD
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     monkeypatch.setattr(accounts, "_hasher", PasswordHasher(time_cost=1, memory_cost=64))
+    # Each AppTest would search every installed package for components, which takes longer than the test.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     (tmp_path / "visit.yaml").write_text(json.dumps(FORM), encoding="utf-8")
     with desks.opened([str(tmp_path / "visit.yaml")], "none", ":memory:", 0.8) as opened:
         yield opened
