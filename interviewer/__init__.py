@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from interviewer.agents.tools.base import Observation, Source, Tool
     from interviewer.base.errors import InterviewerError, StaleTurn
     from interviewer.questionnaire.loader import load_questionnaire
     from interviewer.questionnaire.schema import Questionnaire
@@ -14,9 +15,12 @@ __all__ = [
     "Answer",
     "Interviewer",
     "InterviewerError",
+    "Observation",
     "Questionnaire",
     "Result",
+    "Source",
     "StaleTurn",
+    "Tool",
     "Turn",
     "build_graph",
     "load_questionnaire",
@@ -26,9 +30,12 @@ _HOMES = {
     "Answer": "record.views",
     "Interviewer": "services.interviewer",
     "InterviewerError": "base.errors",
+    "Observation": "agents.tools.base",
     "Questionnaire": "questionnaire.schema",
     "Result": "record.views",
+    "Source": "agents.tools.base",
     "StaleTurn": "base.errors",
+    "Tool": "agents.tools.base",
     "Turn": "record.views",
     "build_graph": "services.interviewer",
     "load_questionnaire": "questionnaire.loader",

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from interviewer.web.staff import audit, charts, exports, invitations, queue
+from interviewer.web.staff import analyst, audit, charts, exports, invitations, mind_map, queue
 from interviewer.web.staff.guard import Member
 
 PAGES: dict[str, tuple[str, Callable[[Member], None]]] = {
     "queue": ("Queue", queue.show),
     "charts": ("Charts", charts.show),
+    "analyst": ("Ask", analyst.show),
+    mind_map.PAGE: ("Mind map", mind_map.show),
     "invitations": ("Invitations", invitations.show),
     "exports": ("Exports", exports.show),
     "audit": ("Audit log", audit.show),
