@@ -144,7 +144,7 @@ def _warnings(columns: Columns, rows: list[Row], questionnaire: Questionnaire) -
             and any(day_and_month(row.cells[heading]) for row in rows)
         ):
             language = "each row's language" if "language" in columns.fixed else questionnaire.language
-            yield f"the column {heading!r} does not show whether the day or the month is first. It is read as in {language}."
+            yield f"{heading!r} does not show whether the day or the month is first. It is read as in {language}."
     if columns.derived:
         yield f"these columns are not read, since they are worked out from the answers: {', '.join(columns.derived)}."
     if judged := [flag.id for flag in questionnaire.flags if flag.criterion]:

@@ -120,9 +120,9 @@ def test_a_bad_row_is_rejected_with_its_line_column_and_cause(load, row, column,
 
 
 def test_numbers_follow_the_language_and_a_mark_for_thousands_is_not_guessed(load):
-    report = load("language;weight\nde;70,5\nde;70.5\nde;1.250\nen;1.250\n", status=1)
+    report = load("language;weight\nde;70,5\nde;70.5\nde;1.250\nde;1,2500\n", status=1)
     assert [values(result)["weight"] for result in results(report)] == [70.5, 70.5, 1.25]
-    assert "1250 or 1.25" in report["rejected"][0]["cause"]
+    assert "write 1250 or 1.2500" in report["rejected"][0]["cause"]
 
 
 def test_a_column_that_is_written_the_other_way_round_is_not_misread(load):

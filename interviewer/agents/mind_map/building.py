@@ -127,16 +127,16 @@ def _name(shelf: Shelf, model: Model | None, progress: Progress, only: str | Non
             if key and (own[key].name or not model or own[key].model == model.name):
                 unused.pop(key, None)
             elif rank < NAMED and people_in(quotes) >= _FEWEST_TO_NAME and only in (None, chart.question):
-                wanted.append((chart, quotes))
+                wanted.append((chart, community))
     if unused:
         shelf.put_labels(unused)
     calls, failures = 0, []
-    for chart, quotes in wanted if model else ():
+    for chart, community in wanted if model else ():
         assert model is not None
         progress("Naming themes", calls, len(wanted))
         calls += 1
         try:
-            label = naming.label(model, chart.question, chart.wording, quotes, chart.language)
+            label = naming.label(model, chart, community)
         except ModelError as error:
             failures.append(str(error))
             if len(failures) == _FAILURES:

@@ -66,7 +66,7 @@ def draw(question: str, answers: list[Said], vectors: Mapping[str, str], embedde
     numbers: dict[str, int] = {}
     communities = [
         Community(
-            passages=sorted(members[number], key=lambda at: -passages[at].fit),
+            passages=_ranked(members[number], passages),
             entities=[numbers.setdefault(stems, len(numbers)) for stems in phrases.telling(members[number])],
         )
         for number in largest
@@ -84,6 +84,13 @@ def draw(question: str, answers: list[Said], vectors: Mapping[str, str], embedde
         entities=entities,
         relations=phrases.relations(entities),
     )
+
+
+def _ranked(members: list[int], passages: Sequence[Passage]) -> list[int]:
+    """The most typical first, and the repeats of a wording last."""
+    typical = sorted(members, key=lambda at: -passages[at].fit)
+    first = {passages[at].plain: at for at in reversed(typical)}
+    return sorted(typical, key=lambda at: first[passages[at].plain] != at)
 
 
 def _joined(passages: list[Passage]) -> list[Passage]:

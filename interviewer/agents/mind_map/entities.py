@@ -46,7 +46,11 @@ class Phrases:
         """The phrases that are frequent among these passages and rare elsewhere, no two with a word in common."""
         people: dict[str, set[str]] = defaultdict(set)
         counts: Counter[str] = Counter()
+        wordings: dict[str, set[frozenset[str]]] = defaultdict(set)
         for at in members:
+            for sentence in map(frozenset, self._sentences[at]):
+                for stems in sentence:
+                    wordings[stems].add(sentence)
             for stems in set[str]().union(*self._sentences[at]):
                 people[stems].add(self._owners[at])
                 counts[stems] += 1
@@ -54,7 +58,9 @@ class Phrases:
         def score(stems: str) -> float:
             own_share = counts[stems] / len(self._where[stems])
             echo = 0.25 if self._asked.issuperset(stems.split()) else 1
-            return len(people[stems]) * own_share * math.sqrt(len(stems.split())) * echo
+            # Each word of a sentence that many repeat is frequent, so different sentences count for more.
+            spread = min(len(wordings[stems]), len(people[stems])) + math.log(len(people[stems])) / 2
+            return spread * math.sqrt(own_share * len(stems.split())) * echo
 
         chosen: list[str] = []
         for stems in sorted((stems for stems in people if len(people[stems]) > 1), key=lambda s: (-score(s), s)):

@@ -72,11 +72,14 @@ class Text:
     def sentences(self) -> list[tuple[int, int]]:
         """Where each starts and ends. Together they hold every word."""
         spans: list[Span] = []
+        before = 0
         for span in self._said.sentences():
-            if spans and min(self._weight(span), self._weight(spans[-1])) < _SHORTEST_SENTENCE:
-                spans[-1] = Span(spans[-1].start, span.end)
+            weight = self._weight(span)
+            if spans and min(weight, before) < _SHORTEST_SENTENCE:
+                spans[-1], before = Span(spans[-1].start, span.end), before + weight
             else:
                 spans.append(span)
+                before = weight
         if len(spans) < 2:
             return [self._trimmed(self._said.whole)]
         spans[0], spans[-1] = Span(0, spans[0].end), Span(spans[-1].start, len(self._said.text))

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from interviewer.agents.mind_map import prompts
+from interviewer.agents.mind_map.chart import Chart, Community
 from interviewer.agents.mind_map.language import Text
-from interviewer.agents.mind_map.views import Quote, people_in
+from interviewer.agents.mind_map.views import Quote, distinct, people_in
 from interviewer.models.door import Model
 
 _SHOWN = 4
@@ -21,7 +22,7 @@ _AMOUNT = re.compile(
     r"nine|ten|dozens?|hundreds?|percent)\b",
     re.IGNORECASE,
 )
-_REPORTING = set(Text("people respondents answers mention report describe discuss complain suggest", "en").stems())
+_REPORTING = set(Text("people respondents answers mention report describe discuss", "en").stems())
 
 
 class Label(BaseModel):
@@ -40,20 +41,24 @@ class Label(BaseModel):
         return 1 / _GROWTH <= size <= _GROWTH and {quote.text for quote in quotes}.issuperset(self.shown)
 
 
-def label(model: Model, question: str, wording: str, quotes: Sequence[Quote], language: str) -> Label:
+def label(model: Model, chart: Chart, community: Community) -> Label:
     """Raises ModelError."""
-    shown = list(dict.fromkeys(quote.text for quote in quotes))[:_SHOWN]
-    written = model.extract(prompts.naming([clipped(text, _SHOWN_LENGTH) for text in shown]), 48).text
+    quotes, language = chart.quotes(community.passages), chart.language
+    shown = [quote.text for quote in distinct(quotes, _SHOWN)]
+    phrases = [chart.entities[at].name for at in community.entities[:2]]
+    written = model.extract(prompts.naming(phrases, [clipped(text, _SHOWN_LENGTH) for text in shown]), 48).text
     name, _, summary = (part.strip(' *"#-') for part in written.partition(":"))
     texts = [Text(quote.text, language) for quote in quotes[:_CHECKED]]
-    used = Counter(stem for text in texts for stem in set(text.stems()))
-    asked = set(Text(wording, language).stems())
-    own = set(Text(name, language).stems()) - asked
-    shared = any(used[stem] >= min(2, len(shown)) for stem in own)
-    good_name = shared and len(name.split()) <= 6 and _rests_on(name, texts, asked, language, 0.5)
-    good_summary = good_name and summary.endswith(".") and _rests_on(summary, texts, asked, language, 0.75)
+    asked = set(Text(chart.wording, language).stems())
+    used = Counter(stem for text in texts for stem in set(text.stems()) - asked)
+    # A name must be about the whole theme, and not about the one quote that caught the model's eye.
+    widest = max((used[stem] for stem in Text(name, language).stems()), default=0)
+    typical = widest > 0 and 2 * widest >= max(used.values())
+    good_name = typical and len(name.split()) <= 6 and _rests_on(name, texts, asked, language, 0.5)
+    # One word of its own, such as "appreciated", can turn a complaint into praise.
+    good_summary = good_name and summary.endswith(".") and _rests_on(summary, texts, asked, language, 1)
     return Label(
-        question=question,
+        question=chart.question,
         model=model.name,
         shown=shown,
         people=people_in(quotes),

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 
@@ -19,6 +19,8 @@ _FIT = 0.05
 """How near a passage must be to the rest of a community to count in it."""
 _CLEAR_FIT = 0.1
 _MARGIN = 0.15
+_COHESION = 0.03
+_FEWEST_PAIRS = 20
 
 
 @dataclass
@@ -41,7 +43,8 @@ def sorted_passages(answers: Sequence[Said], vectors: Mapping[str, str] | None) 
     if any(len(sentences) > 1 for sentences in cut):
         # The communities of single sentences show where an answer changes its subject.
         rough = _Communities([sentence for sentences in cut for sentence in sentences])
-        cut = [rough.split(sentences) for sentences in cut]
+        if not rough.are_lists(cut):
+            cut = [rough.split(sentences) for sentences in cut]
     passages = [passage for each in cut for passage in each]
     _Communities(passages).sort(passages)
     return passages
@@ -68,6 +71,12 @@ class _Communities:
                 number = self._members[passage.plain][0] if passage.plain in self._members else int(fits.argmax())
                 passage.fit = float(fits[number])
                 passage.community = number if passage.fit >= _FIT else repeated[passage.plain]
+
+    def are_lists(self, answers: Sequence[list[Passage]]) -> bool:
+        """Whether a sentence is, on the whole, no more like the next in its answer than like any other."""
+        pairs = list(islice((pair for sentences in answers for pair in pairwise(sentences)), SAMPLE))
+        first, second = (self._place(side) for side in zip(*pairs, strict=True))
+        return len(pairs) >= _FEWEST_PAIRS and float(np.median((first * second).sum(axis=1))) < _COHESION
 
     def split(self, sentences: list[Passage]) -> list[Passage]:
         """An answer stays whole, unless a sentence clearly belongs elsewhere than the one before it."""

@@ -7,15 +7,15 @@ from interviewer.models.door import Prompt
 _START: Prompt = (
     (
         "system",
-        "You name what some survey answers have in common. Reply with a title of two to four words, a colon, "
-        "and one short sentence. Use the answers' own words, and no numbers.",
+        "Name what survey answers have in common. Reply with a short title, a colon, and one short sentence. "
+        "Use the answers' own words, and no numbers.",
     ),
-    ("user", "- The tent let in rain.\n- Water dripped through the tent roof all night\n- our tent was leaking"),
-    ("assistant", "Leaking tents: People say that rain dripped into their tent."),
-    ("user", "- Lovely bread every morning\n- I liked the fresh rolls.\n- The bread was still warm, great"),
-    ("assistant", "Fresh bread: People liked the warm, fresh bread."),
+    ("user", "Key words: tent, rain\n- The tent let in rain.\n- Water dripped on my bag\n- our tent was leaking"),
+    ("assistant", "Leaking tents: People say that their tent let in rain."),
+    ("user", "Key words: bread\n- Lovely bread\n- The rolls were fresh.\n- The bread was warm"),
+    ("assistant", "Fresh bread: People say that the bread was fresh and warm."),
 )
 
 
-def naming(quotes: Sequence[str]) -> Prompt:
-    return (*_START, ("user", "\n".join(f"- {quote}" for quote in quotes)))
+def naming(phrases: Sequence[str], quotes: Sequence[str]) -> Prompt:
+    return (*_START, ("user", "\n".join([f"Key words: {', '.join(phrases)}", *(f"- {quote}" for quote in quotes)])))

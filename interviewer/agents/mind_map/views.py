@@ -153,5 +153,5 @@ def distinct(quotes: Iterable[Quote], count: int) -> list[Quote]:
     for quote in quotes:
         if len(found) == count:
             break
-        found.setdefault(quote.text.casefold(), quote)
+        found.setdefault(quote.text.casefold().rstrip(".!"), quote)
     return list(found.values())

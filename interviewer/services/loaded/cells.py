@@ -68,9 +68,7 @@ def _number(cell: str, context: Context, habits: Habits) -> object:
     """A bare number is in the question's own unit, however its digits are marked."""
     mark = words(context.language).decimal_mark
     if _GROUPED.fullmatch(cell) and (mark != "." or habits.decimal_comma):
-        raise ValueError(
-            f"{cell!r} may mean {re.sub('[.,]', '', cell)} or {float(cell.replace(',', '.')):g}; write it so"
-        )
+        raise ValueError(f"{cell!r} may mean thousands or decimals; write {re.sub('[.,]', '', cell)} or {cell}0")
     if "," in cell and (found := _DIGITS.fullmatch(cell)) and (read := read_digits(found[2], mark)) and not read[1]:
         return float(-read[0] if found[1] == "-" else read[0])
     return cell

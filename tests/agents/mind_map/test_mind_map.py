@@ -48,6 +48,12 @@ def test_an_answer_on_two_subjects_is_in_both_themes_word_for_word(survey):
     assert own == [("The garage was  dark and damp all day.", True), ("An endless queue too!", False)]
 
 
+def test_where_answers_are_lists_each_sentence_goes_its_own_way(survey):
+    cars, queues = ([f"{subject} w{subject}{number}." for number in range(20)] for subject in ("Parking", "Queue"))
+    found = members(survey.add(*map(" ".join, zip(cars, queues, strict=True))).built(None, Embedder()))
+    assert found == [{*cars}, {*queues}]
+
+
 def test_the_same_words_from_several_people_are_a_theme_and_from_one_person_are_not(survey):
     repeat = {"repeat": "visits", "count": "2", "questions": [BETTER]}
     form = {"id": "visit", "questions": [repeat]}
@@ -154,6 +160,8 @@ def test_an_interrupted_build_goes_on_to_the_same_map(survey):
         ("Expensive parking: Most find parking expensive.", "Expensive parking", "Raised by 4 of"),
         ("Expensive parking: Parking is not expensive.", "Expensive parking", "Raised by 4 of"),
         ("Expensive parking: Thieves smash windscreens.", "Expensive parking", "Raised by 4 of"),
+        ("Expensive parking: People appreciate the full, expensive parking.", "Expensive parking", "Raised by 4 of"),
+        ("Full: Parking was full.", "Parking, expensive", "Raised by 4 of"),
         ("Leaking tents: Parking is expensive.", "Parking, expensive", "Raised by 4 of"),
         ("Certainly! Here is a title for these answers about parking", "Parking, expensive", "Raised by 4 of"),
         (ModelError("It is down."), "Parking, expensive", "Raised by 4 of"),

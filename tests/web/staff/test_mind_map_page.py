@@ -1,20 +1,11 @@
 import re
 from html import unescape
 
-import pytest
-
 from interviewer.agents.mind_map import MindMap
-from interviewer.web.staff import mind_map
-from interviewer.web.staff.pages import PAGES
 from tests.desk import finish
 from tests.web.staff.screen import Screen, logged
 
 MARKUP = "My knee <img src=x onerror=alert(1)> **hurts**"
-
-
-@pytest.fixture(autouse=True)
-def registered(monkeypatch):
-    monkeypatch.setitem(PAGES, mind_map.PAGE, ("Mind map", mind_map.show))
 
 
 def test_it_is_empty_at_first(login):
