@@ -19,7 +19,7 @@ from interviewer.services import analysis
 from interviewer.services.interviewer import local_model
 from interviewer.storage.store import Store
 
-SETS = {"first": questions.HELD_OUT, "second": questions.SECOND}
+SETS = {"first": questions.HELD_OUT, "second": questions.SECOND, "third": questions.THIRD}
 
 
 class Counting:

@@ -7,7 +7,7 @@ from random import Random
 from interviewer import Interviewer, load_questionnaire
 
 HERE = Path(__file__).parent
-SOURCES = {"commuting": HERE / "analyst_survey.yaml", "course": HERE / "analyst_course.yaml"}
+SOURCES = {"commuting": HERE / "analyst_survey.yaml", "course": HERE / "analyst_course.yaml", "tenants": HERE / "analyst_tenants.yaml"}
 
 
 def some(random, options, chance):
@@ -91,8 +91,18 @@ def learner(random):
     return person | {"d2": random.choice(["Too slow", "About right", "Too fast"]), "d3": random.randint(1, 5)}
 
 
-MAKERS = {"clinic-intake": patient, "legal-aid-intake": applicant, "user-research": user, "commuting": commuter, "course": learner}
-DECLINABLE = {"weight", "pain", "income", "recommend", "cost", "satisfaction", "devices", "gender", "symptoms", "b3", "d3"}
+def tenant(random):
+    person = {"estate": random.choice(["Riverside", "Oak Park", "Hillcrest"]), "bedrooms": random.randint(1, 4)}
+    person |= {"kind": random.choice(["Flat", "House", "Bungalow"]), "years": random.randint(0, 30)}
+    person |= {"rent": random.randrange(400, 1200, 25), "arrears": random.random() < 0.3, "pets": random.random() < 0.4}
+    person["faults"] = some(random, ["Damp or mould", "Broken heating", "Leaks", "Pests"], 0.3)
+    if person.setdefault("repair", random.random() < 0.6):
+        person["wait"] = random.randint(1, 40)
+    return person | {"safe": random.choice(["Very unsafe", "Unsafe", "Safe", "Very safe"])}
+
+
+MAKERS = {"clinic-intake": patient, "legal-aid-intake": applicant, "user-research": user, "commuting": commuter, "course": learner, "tenants": tenant}
+DECLINABLE = {"weight", "pain", "income", "recommend", "cost", "satisfaction", "devices", "gender", "symptoms", "b3", "d3", "rent"}
 
 
 def interviewed(database, name, count=60, seed=1):

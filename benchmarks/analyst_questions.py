@@ -8,7 +8,7 @@ from collections import Counter
 from statistics import mean, median
 
 CLINIC, LEGAL, RESEARCH, TRAVEL = "clinic-intake", "legal-aid-intake", "user-research", "commuting"
-COURSE = "course"
+COURSE, TENANTS = "course", "tenants"
 
 
 def values(people, key):
@@ -139,6 +139,54 @@ SECOND = [
     (TRAVEL, "How many people never work from home?", lambda p: len(equal(p, "home_days", 0))),
     (TRAVEL, "How many commuters live more than 10 miles away?",
      lambda p: len(having(p, "distance", lambda v: v > 16.09344))),
+]
+
+THIRD = [
+    (TENANTS, "How many tenants are behind with their rent?", lambda p: len(having(p, "arrears"))),
+    (TENANTS, "What percentage of homes have mould?", lambda p: percent(p, "faults", lambda v: "Damp or mould" in v)),
+    (TENANTS, "What do people in Oak Park pay in rent on average?",
+     lambda p: mean(values(equal(p, "estate", "Oak Park"), "rent"))),
+    (TENANTS, "How many three-bedroom houses are there?", lambda p: len(equal(equal(p, "kind", "House"), "bedrooms", 3))),
+    (TENANTS, "How many people have lived here for more than ten years?",
+     lambda p: len(having(p, "years", lambda v: v > 10))),
+    (TENANTS, "Which estate has the longest average wait for repairs?",
+     lambda p: max(split(p, "estate"), key=lambda group: mean(values(group, "wait")))[0]["estate"]),
+    (TENANTS, "How many waited over two weeks for their repair?", lambda p: len(having(p, "wait", lambda v: v > 14))),
+    (TENANTS, "Are pests more common in flats than in houses?",
+     lambda p: [percent(equal(p, "kind", name), "faults", lambda v: "Pests" in v) for name in ("Flat", "House")]),
+    (TENANTS, "What proportion of pet owners live in a flat?",
+     lambda p: percent(having(p, "pets"), "kind", lambda v: v == "Flat")),
+    (TENANTS, "How many residents feel unsafe or very unsafe at night?",
+     lambda p: len(equal(p, "safe", "Unsafe", "Very unsafe"))),
+    (TENANTS, "How many Riverside tenants have both leaks and damp?",
+     lambda p: len(ticked(ticked(equal(p, "estate", "Riverside"), "faults", "Leaks"), "faults", "Damp or mould"))),
+    (TENANTS, "Do tenants in arrears pay higher rents than the others?",
+     lambda p: [mean(values(group, "rent")) for group in split(p, "arrears")]),
+    (TENANTS, "How many haven't asked for a repair this year?", lambda p: len(equal(p, "repair", False))),
+    (TENANTS, "What's the cheapest bungalow rent?", lambda p: min(values(equal(p, "kind", "Bungalow"), "rent"))),
+    (TENANTS, "How many responses did we get from each estate?", lambda p: list(Counter(values(p, "estate")).values())),
+    (TENANTS, "How many households reported no problems with their home at all?", lambda p: len(equal(p, "faults", []))),
+    (TENANTS, "Median rent by number of bedrooms", lambda p: [median(values(g, "rent")) for g in split(p, "bedrooms")]),
+    (TENANTS, "What share of people with heating problems have requested a repair?",
+     lambda p: percent(ticked(p, "faults", "Broken heating"), "repair")),
+    (COURSE, "How many over-60s took first aid?",
+     lambda p: len(equal(having(p, "a3", lambda v: v > 60), "a1", "First aid"))),
+    (COURSE, "What's the biggest bursary we gave?", lambda p: max(values(p, "c2"))),
+    (COURSE, "Were people with a bursary any more likely to pass?", lambda p: [percent(g, "b4") for g in split(p, "c1")]),
+    (COURSE, "How many students missed no sessions, i.e. attended 12?", lambda p: len(equal(p, "b2", 12))),
+    (CLINIC, "Of the patients who aren't on any medicines, how many have headaches?",
+     lambda p: len(ticked(equal(p, "takes_medicines", False), "symptoms", "headache"))),
+    (CLINIC, "How many cigarettes a day does the heaviest smoker get through?", lambda p: max(values(p, "per_day"))),
+    (CLINIC, "How many patients are on metformin?", lambda p: sum("metformin" in person.values() for person in p)),
+    (LEGAL, "How many debt clients bring in under $1,000 a month?",
+     lambda p: len(having(equal(p, "area", "debt"), "income", lambda v: v < 1000))),
+    (RESEARCH, "What percent of people who hit a snag still gave a recommend score of 7+?",
+     lambda p: percent(having(p, "had_trouble"), "recommend", lambda v: v >= 7)),
+    (RESEARCH, "How many people use it only about once a month?", lambda p: len(equal(p, "frequency", "monthly"))),
+    (TRAVEL, "Do train users spend more than bus users?",
+     lambda p: [mean(values(equal(p, "mode", name), "cost")) for name in ("Train", "Bus")]),
+    (TRAVEL, "How many engineers walk or bike in?",
+     lambda p: len(equal(equal(p, "department", "Engineering"), "mode", "Walk", "Bicycle"))),
 ]
 
 UNANSWERABLE = [

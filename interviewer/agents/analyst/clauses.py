@@ -7,7 +7,7 @@ from interviewer.agents.analyst.conditions import Condition, Is, Within, both, c
 from interviewer.agents.analyst.linking import Item
 from interviewer.agents.analyst.thresholds import Unclear
 
-_LEADING = (*PASSED, "people", "role", "rel", "among", "by", "ref")
+_LEADING = (*PASSED, "people", "role", "rel", "among", "by", "ref", "typical", "mean", "median")
 _ASKING = ("count", "share")
 
 
@@ -109,6 +109,8 @@ def subject_and_event(
     places = _places(items)
     if asking and places and places[0] < asking < places[-1]:
         front, items = items[:asking], items[asking:]
+        if front[-1].kind == "atom" and not {"among", "of", ","} & {item.kind for item in front}:
+            return combined(items), combined(front)  # "the smoking rate among women"
     places, joints = _places(items), _joints(items)
     for index, at in enumerate(places[1:]):
         if not joints[index] and _is_marked(items, at):
@@ -165,6 +167,8 @@ def contrast(items: list[Item], *, measured: bool) -> tuple[tuple[Condition, ...
         elif item.kind in ("and", "or") and min(used) < at < max(used):
             items[at] = Item("light")
     assert groups[0]
+    if common and any(group and _exclude_each_other(group, common) for group in groups):
+        raise Unclear("it is not clear what is compared with what")
     return tuple(group or negation(groups[0]) for group in groups), common
 
 

@@ -6,6 +6,7 @@ from interviewer.agents.analyst import prompts
 from interviewer.agents.analyst.conditions import Mentions, both, leaves, negation
 from interviewer.agents.analyst.findings import Finding, Quote
 from interviewer.agents.analyst.glossing import gloss
+from interviewer.agents.analyst.linking import lacks_a_subject
 from interviewer.agents.analyst.query import Query, execute
 from interviewer.agents.analyst.reading import Reading, Understood
 from interviewer.agents.analyst.scripting import scripted
@@ -45,18 +46,22 @@ class Code(Tool):
         except ModelError as error:
             study.notes.append(f"The model could not be used: {error}")
         plans = [[replace(q, among=both([following.subject, q.among])) for q in r.queries] for r in read.readings]
-        if read.unknown:
+        if read.unknown and (len(plans) != 1 or lacks_a_subject(read.readings[0].linked)):
             return self._lacking(read, plans)
         if not plans:
             reason = f"The data does not say: {read.problem}." if read.absent or not read.columns else ""
             reason = reason or f"This could not be worked out: {read.problem}. Try it in simpler words."
             return Finding(reason + self._offer(read), found=False)
         found = [self._ran(tuple(queries)) for queries in plans[: len(_LETTERS)]]
-        if len({each.figures for each in found}) > 1:
+        about = [{item.column for item in reading.linked.items} - {None} for reading in read.readings]
+        if len({each.figures for each in found}) > 1 or any(own.isdisjoint(about[0]) for own in about[1:]):
             lead = f"The question can be read in {len(plans)} ways, and does not say which is meant."
             return _led(lead, replace(_together(found), query=None), read.notes)
         doubts = read.readings[0].doubts
         lead = f"The data does not say exactly: {'; '.join(doubts)}. This is the nearest that it has." * bool(doubts)
+        if read.unknown:
+            named = " or ".join(f"“{phrase}”" for phrase in read.unknown)
+            lead = f"The data does not say anything of {named}. This leaves that out, and may not be what you asked."
         return _led(lead, found[0], read.notes)
 
     def _with_model(self, question: str, read: Understood) -> Understood:

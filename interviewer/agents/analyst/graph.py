@@ -5,7 +5,6 @@ START → reason ─ enough → synthesise → END
          └──┴─ code, mind_map, search or memory
 """
 
-import contextvars
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -122,7 +121,7 @@ def synthesise(state: State, runtime: Runtime[Context]) -> State:
         found = [(task, finding) for task, finding in own if finding.found]
         kept = [finding for task, finding in own if finding.found or not task.fallback]
         findings += [synthesis.summed_up(finding, context.study) for finding in kept] or [Finding(NOTHING, found=False)]
-        new = [finding for task, finding in found if task.specialist != "memory" and not finding.model_written]
+        new = [finding for task, finding in found if task.specialist != "memory" and (finding.exact or finding.quotes)]
         leaning = number and (routing.speaks_of_them(part) or not context.study.understand(part).columns)
         if new and not leaning:
             sources = [{"name": source.name} for finding in new for source in finding.sources]
@@ -152,14 +151,9 @@ def analyse(question: str, study: Study, on_step: OnStep | None = None) -> Analy
         raise InterviewerError(f"Ask at most {MOST_PARTS} things at a time.")
     tools = {"code": Code(study), "mind_map": Opinions(study), "search": Search(study), "memory": Memory(study, memory)}
     start: State = {"parts": parts, "planned": 0, "tasks": [], "done": [], "steps": []}
-
-    def run() -> Any:
-        with untraced():
-            context = Context(study, tools, memory, on_step or (lambda _: None))
-            return graph().invoke(start, {"recursion_limit": 10 * MOST_PARTS + 5}, context=context)
-
-    # LangGraph finds a host graph in context variables, and would make this run a part of it.
-    state = contextvars.Context().run(run)
-    findings = tuple(dict.fromkeys(state["findings"]))
+    context = Context(study, tools, memory, on_step or (lambda _: None))
+    with untraced():
+        state = graph().invoke(start, {"recursion_limit": 10 * MOST_PARTS + 5}, context=context)
+    findings = tuple({finding.text: finding for finding in state["findings"]}.values())
     notes = (note for note in dict.fromkeys(study.notes) if not any(note in finding.text for finding in findings))
     return Analysis(findings, tuple(state["steps"]), tuple(notes))

@@ -52,7 +52,7 @@ def likeness(one: Token, other: Token) -> float:
 
 def content(phrase: Phrase) -> list[Token]:
     """The words that say what it is about, or else whatever comes nearest."""
-    words = [word for word in phrase if not is_grammar(word) and word.text[0].isalpha()]
+    words = [word for word in phrase if not is_grammar(word) and word.is_word]
     weighty = [word for word in words if not is_light(word)]
     return [word for word in weighty if not is_unit(word.text)] or weighty or words
 
@@ -163,7 +163,11 @@ class Lexicon:
             if column.role == "record":
                 wanted = [word for word in phrase if not is_grammar(word)]
             if wanted and (column.kind != "bool" or any(map(is_denial, said)) or not _is_denied(phrase)):
-                share = sum(any(likeness(own, word) for word in said) for own in wanted) / len(wanted)
+                alike = [max((likeness(own, word) for word in said), default=0) for own in wanted]
+                share = sum(map(bool, alike)) / len(wanted) * (1 if all(alike) or 1 in alike else 0.9)
+                # "How many passed?" needs no object where only one question has that verb.
+                if phrase in self.asks[column] and alike[0] == 1 and len(self._by_word[wanted[0].stem]) == 1:
+                    shares.append(0.5)
                 shares.append(share * (0.9 if phrase in doubtful and share < 1 else 1))
         return max(shares)
 
@@ -198,7 +202,8 @@ class Lexicon:
         return not {w.stem for phrase in (*self.names[column], *self.asks[column], *labels) for w in phrase}.isdisjoint(stems)
 
     def _context(self, column: Column) -> list[Phrase]:
-        return [*self.asks[column], *([tokens(self.frame.repeats[column.repeat])] if column.repeat else [])]
+        around = (self.frame.repeats.get(column.repeat, ""), vocabulary()["money"] * bool(column.currency))
+        return [*self.asks[column], *map(tokens, around)]
 
     def _option_phrases(self, column: Column) -> Iterator[tuple[Any, Phrase]]:
         banded = is_banded(column)
@@ -236,7 +241,8 @@ class Lexicon:
                 word = question[at]
                 follows = at > start and (question[at - 1].stem, word.stem) in pairs
                 leads = at + 1 < len(question) and (word.stem, question[at + 1].stem) in pairs
-                if not is_grammar(word) and word.text[0].isalpha() and weights[at]:
+                limiting = is_cue(word) and not leads and at + 1 < len(question) and question[at + 1].number is not None
+                if not is_grammar(word) and word.is_word and weights[at] and not limiting:
                     total, telling = total + weights[at] + 0.05 * follows, True
                 elif (follows and (leads or word.number is not None)) or (leads and _may_lead(word, question[at + 1])):
                     total += GRAMMAR + 0.1 + 0.5 * (is_denial(word) or not is_grammar(word))
@@ -265,6 +271,8 @@ class Lexicon:
                 everyday = all(is_grammar(word) or (stored and is_light(word)) for word in phrase)
                 if len(said) == len(phrase) and all(alike) and not (everyday and (stored or not _is_never(phrase))):
                     weight = sum((_STORED if stored else _OPTION) * like**2 for like in alike)
+                    if len(phrase) == 1 and is_cue(first):
+                        weight *= 0.85 * (first.text == phrase[0].text)
                     if len(phrase) > 1 or not is_light(first) or first.text.rstrip("s") == phrase[0].text.rstrip("s"):
                         yield Mention(start, start + len(phrase), column, weight, (value,))
                 if any(map(is_denial, phrase)) or len(phrase) == 1 or not _is_telling(first) or (near and not stored):
@@ -303,7 +311,7 @@ def _may_lead(word: Token, following: Token) -> bool:
 
 def _is_telling(word: Token) -> bool:
     plain = is_grammar(word) or is_light(word) or is_unit(word.text) or is_cue(word)
-    return word.text[0].isalpha() and not plain and (word.text,) not in phrases("intensifiers")
+    return word.is_word and not plain and (word.text,) not in phrases("intensifiers")
 
 
 def _trimmed(phrase: Phrase) -> Phrase:

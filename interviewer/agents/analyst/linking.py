@@ -10,6 +10,7 @@ from interviewer.agents.analyst.conditions import Condition, Mentions, Within, e
 from interviewer.agents.analyst.frame import Column
 from interviewer.agents.analyst.lexicon import GRAMMAR, Lexicon, Mention
 from interviewer.agents.analyst.tokens import (
+    has_phrase,
     Phrase,
     Token,
     is_cue,
@@ -56,7 +57,7 @@ class Item:
     def is_noun(self) -> bool:
         """ "Smokers" and "women" say who, where "smoke" says what of them."""
         first, last = (self.words[0].text, self.words[-1].text) if self.words else ("", "")
-        plural = last.endswith(("ers", "ists", "men", "males", "ians", "adults", "minors", "children"))
+        plural = last.endswith(("ers", "ees", "ists", "men", "males", "ians", "adults", "minors", "children"))
         everyone = len(self.words) == 1 and is_people(self.words[0]) and last.endswith(("s", "people", "staff"))
         return self.kind in ("people", "role") or everyone or (plural and (len(self.words) == 1 or first == "non"))
 
@@ -75,7 +76,22 @@ class Linked:
                 runs[-1].append(item.text)
             elif runs[-1]:
                 runs.append([])
-        return [" ".join(run) for run in runs if run]
+        return list(dict.fromkeys(" ".join(run) for run in runs if run))
+
+
+def lacks_a_subject(linked: Linked) -> bool:
+    """Whether an unknown word is what is asked about, as in "have asthma", and not a turn of phrase beside a known one."""
+    kinds = [item.kind for item in linked.items]
+    for at, item in enumerate(linked.items):
+        if item.kind != "unknown" or (at and kinds[at - 1] == "unknown"):
+            continue
+        later = [other for other in linked.items[at:] if other.kind not in ("unknown", "light", "to", "of", "among", "with")]
+        before = linked.items[at - 1] if at else None
+        leads = bool(later) and later[0].kind in ("ref", "value", "over", "under", "from", "upto", "between")
+        trails = before is not None and (before.kind == "value" or (bool(before.values) and not before.is_noun))
+        if not (leads and not later[0].is_noun) and not trails:
+            return True
+    return False
 
 
 def corrected(question: str, lexicon: Lexicon) -> tuple[Phrase, dict[str, str]]:
@@ -99,7 +115,7 @@ def corrected(question: str, lexicon: Lexicon) -> tuple[Phrase, dict[str, str]]:
 def link(question: Phrase, lexicon: Lexicon, today: date, glossary: Glossary) -> list[Linked]:
     edges: dict[int, list[tuple[int, float, Item]]] = defaultdict(list)
     for at in range(len(question)):
-        edges[at] += _plain_edges(question, at, today)
+        edges[at] += _plain_edges(question, at, lexicon, today)
         edges[at] += _special_edges(question, at, lexicon, glossary)
     for mention in _likeliest(lexicon.mentions(question)):
         item = Item("ref", question[mention.start : mention.end], mention.column, mention.values)
@@ -128,7 +144,7 @@ def _continues(last: Item, item: Item) -> bool:
 def _cost(column: Column) -> float:
     """Fewer columns are likelier than more, and a typed answer likelier than what is derived from it."""
     lesser = column.kind in ("open", "text") or column.role == "record"
-    return 0.7 + 0.35 * lesser + 0.15 * bool(column.repeat) + 0.12 * bool(column.counts or column.kind == "date")
+    return 0.7 + 0.35 * lesser + 0.15 * bool(column.repeat) + 0.12 * bool(column.counts or column.kind == "date") + 0.05 * bool(column.gate)
 
 
 def _likeliest(mentions: list[Mention]) -> Iterator[Mention]:
@@ -143,7 +159,7 @@ def _likeliest(mentions: list[Mention]) -> Iterator[Mention]:
         yield from sorted(same.values(), key=lambda m: -m.weight - sum(touched[m.column].values()))[:_RIVALS]
 
 
-def _plain_edges(question: Phrase, at: int, today: date) -> Iterator[tuple[int, float, Item]]:
+def _plain_edges(question: Phrase, at: int, lexicon: Lexicon, today: date) -> Iterator[tuple[int, float, Item]]:
     for end in range(at + 1, min(at + 5, len(question)) + 1):
         said = question[at:end]
         texts, stems, longer = tuple(w.text for w in said), tuple(w.stem for w in said), 0.3 * (len(said) - 1)
@@ -170,13 +186,15 @@ def _plain_edges(question: Phrase, at: int, today: date) -> Iterator[tuple[int, 
             ("vague", "vague", 0),
         ):
             if texts in phrases(name) or (name != "people" and stems in roots(name)):
-                yield end, (_LIGHT if len(said) == 1 else heavy) + bonus, Item(kind, said)
+                own = len(said) == 1 or any(lexicon.knows(word) and not is_grammar(word) for word in said)
+                weight = sum(GRAMMAR if is_grammar(word) and len(said) > 1 else _LIGHT for word in said) if own else heavy
+                yield end, weight + bonus, Item(kind, said)
     word = question[at : at + 1]
     for end, value in values_at(question, at, today):
         yield end, _CUE + 1.1 * (end - at - 1) - 0.5 * bool(value.days), Item("value", question[at:end], value=value)
     if word[0].text in (",", ":", ";"):
         yield at + 1, GRAMMAR, Item(",", word)
-    elif word[0].text.endswith("º"):
+    elif word[0].ordinal and has_phrase(question, "cues", "calculation"):
         yield at + 1, _CUE, Item("calculation", word)
     elif is_unit(word[0].text) and len(word[0].text) > 1:
         yield at + 1, _LIGHT - 0.1, Item("unit", word)
@@ -220,7 +238,7 @@ def _topics(question: Phrase, start: int) -> Iterator[tuple[int, list[str]]]:
             topics.append("")
         elif word.text in ("the", "a", "an", "their", "word") and not topics[-1]:
             continue
-        elif is_grammar(word) or (topics[-1] and is_light(word)) or not word.text[0].isalpha():
+        elif is_grammar(word) or (topics[-1] and is_light(word)) or not word.is_word:
             return
         else:
             topics[-1] = f"{topics[-1]} {word.text}".strip()

@@ -14,7 +14,7 @@ from interviewer.agents.analyst.lexicon import Lexicon
 from interviewer.agents.analyst.linking import Item, Linked
 from interviewer.agents.analyst.query import Measure, Query
 from interviewer.agents.analyst.thresholds import Absent, Unclear
-from interviewer.agents.analyst.tokens import is_people
+from interviewer.agents.analyst.tokens import is_people, roots
 from interviewer.agents.analyst.values import convert, own_period
 
 _MEASURES: dict[str, tuple[Measure, ...]] = {
@@ -37,6 +37,7 @@ _UNUSABLE = (
     "scale",
     "mentions",
 )
+_RATING = {phrase[0] for phrase in roots("rating")}
 _COMPARING = {"more", "versus", "compare"}
 
 
@@ -57,8 +58,13 @@ class Planner:
         if len(ends := self.cues & {"highest", "lowest"}) == 1:
             self.rank = "highest" if "highest" in ends else "lowest"
         self.headcount = any(a.kind == "more" and b.is_noun for a, b in pairwise(self.items))
+        if any(a.text == "which" and b.kind == "atom" and b.column and not b.is_noun for a, b in pairwise(self.items[:2])):
+            raise Unclear("it is not clear what is ranked")
         by = self._grouping()
         named = self._named(by)
+        rated = any(self.lexicon.is_worded_with(column, _RATING) for column in named if _is_numeric(column))
+        if "extreme" in self.cues and rated and not self.rank and not {"best", "worst"} <= self._texts():
+            self.rank = "highest" if "best" in self._texts() else "lowest"
         if by is None and (self.cues & {"cross"} or (self.cues & _COMPARING and not self._has_contrast())):
             named, by = self._crossed(named)
         groups, shared = (

@@ -15,6 +15,7 @@ _PARTS = re.compile(
     re.IGNORECASE,
 )
 _STUB = re.compile(r"(?i)(how many|what \w+ of) (?:the )?[\w-]*(?:ers|ists|men|males)")
+_ASKS = re.compile(r"(?i)\?|\b(?:what|how|why|which|who|where|when)\b|^(?:do|does|did|is|are|show|list|give|compare)\b")
 _THEY = re.compile(
     r"(?i)\b(?:they|their|them)\b|\b(?:of|among) (?:those|these)\b(?! (?:who|with|that|in|aged|over|under))"
 )
@@ -42,6 +43,8 @@ def parts(question: str) -> list[str]:
         # "What share of men and what share of women smoke?" has one verb for both.
         if found and (stub := _STUB.fullmatch(found[-1])) and part.lower().startswith(stub[1].lower()):
             found[-1] += f" and {part}"
+        elif found and not _ASKS.search(part):
+            found[-1] += f" {part}"
         else:
             found.append(part)
     return found

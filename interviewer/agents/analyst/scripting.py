@@ -79,9 +79,7 @@ def _misfit(code: str, question: str, keys: list[str]) -> str | None:
         return f"The code must use {', '.join(unused)}."
     numbers = {abs(value) for value in constants if isinstance(value, int | float)}
     for word in tokens(question):
-        number = abs(
-            float(word.number if word.number is not None else word.text[:-1] if word.text.endswith("º") else 0)
-        )
+        number = abs(float(word.number or word.ordinal or 0))
         if number > 4 and numbers.isdisjoint((number, number / 100, number - 1, 100 - number)):
             return f"The code must use the number {number:g}."
     denies = any(isinstance(node, ast.Not | ast.NotEq | ast.NotIn | ast.IsNot) for node in nodes)

@@ -6,6 +6,7 @@ from interviewer.agents.analyst.conditions import Condition, Is, Within
 from interviewer.agents.analyst.frame import Column
 from interviewer.agents.analyst.lexicon import Lexicon, band, is_banded
 from interviewer.agents.analyst.linking import Item
+from interviewer.agents.analyst.tokens import is_people
 from interviewer.agents.analyst.values import Value, own_period
 
 _BEFORE, _AFTER = ("over", "under", "from", "upto"), {"ormore": "from", "orless": "upto"}
@@ -164,6 +165,8 @@ def _bound(
     of_age &= (not value.unit or value.unit.startswith("y")) and "than" not in limit.item.text
     age = [lexicon.age] if of_age and lexicon.age else []
     tried: list[Column | None] = []
+    if of_age and previous.is_noun and previous.column and previous.column.kind == "number" and not is_people(previous.words[0]):
+        raise Absent(f"“{previous.column.label}” does not say how old they are")
     if of_age and not value.unit and (previous.is_noun or previous.kind in ("count", "share")):
         if not (before and before.column and before.column.repeat):
             if not age:
@@ -177,17 +180,16 @@ def _bound(
     if before and before.column and (before.column.repeat or not (before.is_noun and is_said_to_be)):
         # "smoke more than 20" is about the question that follows a yes, and "a child under 5" about the same entry.
         own = before.column
-        related = [c for c in columns if c.gate == own.name or (own.repeat and c.repeat == own.repeat)]
+        related = [c for c in columns if (c.gate == own.name and limit.side != "is") or (own.repeat and c.repeat == own.repeat)]
         tried += _only([column for column in related if limit.on(column)])
-    if previous.kind in ("verb", "and", "not", "rel", "among", "of") and not value.unit:
+    if previous.kind in ("verb", "and", "not", "rel", "among", "of") and previous.text != "for" and not value.unit:
         tried += age
     named = [item.column for item in items if item.kind == "ref" and item.column and not item.values]
     if value.unit or value.period or value.days or value.clock or not _is_measured(items):
         tried += _only([column for column in dict.fromkeys(named) if limit.on(column)])
     said = [word for item in items for word in item.words]
     dated = [c for c in columns if c.kind in ("date", "time") and c.role != "record" and limit.on(c)]
-    if value.days or value.clock:
-        tried += _only([column for column in dated if lexicon.touches(column, said)])
+    tried += _only([column for column in dated if lexicon.touches(column, said)])
     if value.unit or value.period or value.clock:
         fitting = [c for c in columns if c.role != "record" and not c.repeat and c.kind != "choice" and limit.on(c)]
         fitting = [column for column in fitting if not value.period or own_period(column)]

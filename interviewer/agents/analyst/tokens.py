@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     r"\d{4}-\d\d-\d\d|\d{1,2}:\d\d|\d+º|(?:(?<![\w)])(?<!\d )-)?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:k\b)?"
     r"|(?<=\d)-(?=[$€£]?\d)|(?<=\d )-(?= ?[$€£]?\d)|[^\W\d_]+|[<>]=?|[^\w\s?.!\"'()\[\]…=-]"
 )
-_DERIVED = re.compile(r"(?<=[a-z]{4})(?:ically|ic|ies|y|action|ied|ation|ness|ance|ence|ers?|ists?|ity)$")
+_DERIVED = re.compile(r"(?<=[a-z]{4})(?:ically|ic|ies|y|action|ied|ation|ness|ance|ence|ers?|ees?|ists?|ity)$")
 _stemming = threading.Lock()
 
 
@@ -30,6 +30,14 @@ class Token:
     kin: frozenset[str]
     """What it shares with its derived forms and synonyms."""
     number: Fraction | None = None
+
+    @property
+    def ordinal(self) -> int | None:
+        return int(self.text[:-2]) if self.text[:-2].isdecimal() and self.text[-2:].isalpha() else None
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalpha() or self.ordinal is not None
 
 
 Phrase = tuple[Token, ...]
@@ -70,6 +78,8 @@ def token(text: str) -> Token:
         read = read_digits(found[2] if found[2][0].isdigit() else f"0{found[2]}", ".")
         value = read[0] * (-1 if found[1] else 1) * (1000 if found[3] else 1) if read and not read[1] else None
         return Token(text, text if value is None else str(value), frozenset(), value)
+    if text.endswith("º") and text[:-1].isdecimal():
+        text = text[:-1] + ("th" if text[-3:-2] == "1" else {"1": "st", "2": "nd", "3": "rd"}.get(text[-2], "th"))
     base = _DERIVED.sub("", text)
     kin = {stem(text), stem(base), stem(base + "e")} if base != text else {stem(text)}
     return Token(text, stem(text), frozenset(kin | {_meanings()[root] for root in kin if root in _meanings()}))

@@ -133,7 +133,7 @@ def _days(text: str, today: date) -> Iterator[tuple[int, Value]]:
         if found[2] or text.startswith(("the ", "past ")):
             other = add(today, int(found[2] or 1) * (1 if ahead else -1), found[3])
             yield found.end(), Value(days=(today, other) if ahead else (other + timedelta(1), today))
-    pattern = rf"(?:(\d\d?)º? (?:of )?)?({_MONTH}) (?:(\d\d?)º? )?(?:, (?=\d{{4}}))?(?:([12]\d{{3}}) )?"
+    pattern = rf"(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?({_MONTH}) (?:(\d\d?)(?:st|nd|rd|th)? )?(?:, (?=\d{{4}}))?(?:([12]\d{{3}}) )?"
     if (found := re.match(pattern, text)) and found[0] not in ("may ", "mar "):
         month, number = _MONTHS[found[2]], int(found[1] or found[3] or 0)
         year = int(found[4] or today.year - (month > today.month))

@@ -1,0 +1,47 @@
+"""Eight stays in a hotel, few enough to count by eye."""
+
+from datetime import date
+from pathlib import Path
+
+from interviewer.services import analysis
+
+HOTEL = Path(__file__).with_name("hotel.yaml")
+TODAY = date(2026, 3, 20)
+
+KEYS = "purpose age_group city nights arrived left bill luggage breakfast eggs again facilities room food comment"
+# fmt: off
+STAYS = {
+    "s1": ("Business", "25-44", "Paris", 1, "19:30", "2026-03-02", 100, 10, True, 2, "Yes", ["Gym"], "Good", "Poor",
+           "The parking was far too dear."),
+    "s2": ("Business", "45-64", "paris", 2, "21:00", "2026-03-10", 300, 20, True, 0, "No", ["None of these"], "Poor",
+           "Fair", "Parking is hard to find. The lift is slow."),
+    "s3": ("Business", "25-44", "Lyon", 3, "12:00", "2026-02-27", 500, 5, False, None, "Don't know", ["Pool", "Gym"],
+           "Very good", "Good", "The pillows smell of zanzibar cloves."),
+    "s4": ("Leisure", "65+", "Lyon", 7, "15:00", "2026-01-15", 1000, 30, True, 1, "Yes", ["Pool", "Sauna"],
+           "Excellent", "Excellent", "Cheaper parking, please. <b>**Now**</b>"),
+    "s5": ("Leisure", "Under 25", "Nice", 4, "18:00", "2026-03-19", 400, 15, False, None, "Yes", ["Pool"], "Good",
+           "Poor", "The lift is slow."),
+    "s6": ("Leisure", "65+", "Paris", 3, "10:15", "2025-12-31", None, 20, True, 3, "No", ["Gym", "Sauna"], "Fair",
+           "Good", "Quieter rooms."),
+    "s7": ("Visiting family", "45-64", "Lille", 1, "23:45", "2026-03-01", 100, 5, False, None, "Yes", ["Pool"],
+           "Good", "Good", "A kettle would be welcome."),
+    "s8": ("Business",),
+}
+# fmt: on
+
+
+def fill(engine, questionnaire):
+    """s6 declines to give the bill, and s8 has only begun."""
+    for name, cells in STAYS.items():
+        given = dict(zip(KEYS.split(), cells, strict=False))
+        turn = engine.start(questionnaire, answers=given, interview_id=name)
+        while not turn.done and name != "s8":
+            turn = engine.reply(name, "yes" if turn.kind == "review" else "I'd rather not say")
+
+
+def asker(engine, name="hotel", **fixed):
+    def ask(question, **settings):
+        settings = {"actor": "ana", "embedder": lambda: None, "today": TODAY, **fixed, **settings}
+        return analysis.ask(engine.archive, name, question, **settings)
+
+    return ask
