@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from interviewer.agents.context import Context
-from interviewer.agents.covering import covering
+from interviewer.agents.covering import in_files, on_the_web
 from interviewer.agents.kit import Handed, Resumable
 from interviewer.agents.state import Asking, Planned, Taken, Work
 from interviewer.agents.tools.base import Observation, Source
@@ -68,11 +68,12 @@ def observe(work: Work, context: Context) -> None:
     if step.tool not in context.kit.searches or step.outcome not in {"found", "exact"}:
         return
     step.outcome = "found"
+    covering = in_files if context.kit.kinds[step.tool] == "knowledge" else on_the_web
     for part in range(len(work.parts)) if work.leading else [work.part]:
         question = work.parts[part]
         if work.leading and (work.history or part) and context.words.has("refers", question):
             question = str(step.input.get(context.kit.main_argument(step.tool) or "", question))
-        if source := covering(question, step.sources, context.kit.kinds[step.tool] == "knowledge", work, context):
+        if source := covering(question, step.sources, work, context):
             step.covers[part] = source
 
 

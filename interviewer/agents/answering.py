@@ -102,7 +102,7 @@ def _may_stand(draft: str, grounds: Sequence[Ground], work: Work, context: Conte
         return False
     if quoted.issuperset(sentences) or all(_numbers(draft) & _numbers(g.whole) and g.exact for g in grounds):
         return True
-    return (context.chance(work, prompts.supports(passage, draft)) or 0) > 0.5
+    return bool(context.verdict(work, prompts.supports(passage, draft)))
 
 
 def _bears_out(ground: Ground, sentence: str, question: str, words: Words) -> bool:

@@ -16,6 +16,8 @@ from interviewer.models.door import Embedder, Model, Prompt, Unusable
 
 T = TypeVar("T")
 
+_SURE = 0.85
+
 _log = logging.getLogger(__name__)
 
 
@@ -56,12 +58,13 @@ class Context:
                 work.fault = str(error)
             return None
 
-    def chance(self, work: Work, prompt: Prompt) -> float | None:
-        """How likely the answer is yes. A model that cannot say may still take steps, so this is no fault."""
+    def verdict(self, work: Work, prompt: Prompt) -> bool | None:
+        """Yes or no, where the model is sure. A model that cannot say may still take steps, so this is no fault."""
         if self.model is None or work.fault or self.late:
             return None
         work.calls += 1
         try:
-            return self.model.decide(prompt, ("Yes", "No")).shares["Yes"]
+            yes = self.model.decide(prompt, ("Yes", "No")).shares["Yes"]
         except ModelError:
             return None
+        return yes > 0.5 if max(yes, 1 - yes) >= _SURE else None

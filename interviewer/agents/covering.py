@@ -1,5 +1,9 @@
-"""Whether a source that a search returned really answers the question. Being on the topic is not enough."""
+"""Whether a source that a search returned really answers the question. Being on the topic is not enough.
 
+The words decide where they can. A small model's verdict on this is near a toss-up, so only a sure one counts.
+"""
+
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,59 +12,114 @@ from interviewer.agents.context import Context
 from interviewer.agents.state import Work
 from interviewer.agents.tools.base import Source
 from interviewer.agents.tools.indexing.coverage import shortened
-from interviewer.agents.tools.indexing.terms import analyser, language_of
+from interviewer.agents.tools.indexing.terms import Term, analyser, language_of
+from interviewer.base.errors import ModelError
 
 _QUOTED = 900
 _SHORT = 400
 """Both in characters."""
-_JUDGED = 2
-"""How many of a search's sources the model is asked about."""
+_ALIKE = 0.6
+"""The cosine from which one word stands for another."""
+
+
+def _keys(terms: Sequence[Term], *kinds: str) -> set[str]:
+    return {term.key for term in terms if not kinds or term.kind in kinds}
 
 
 class _Fit:
     """How the words of a source stand to those of a question."""
 
-    def __init__(self, question: str, source: Source, language: str) -> None:
-        read = analyser(language_of([source.title, source.text], language)).terms
-        self.source = source
-        terms, title = read(question), read(source.title)
-        asked, titled = {term.key for term in terms}, {term.key for term in title}
-        wanted = {term.key for term in terms if term.kind != "everyday"} or asked
-        absent = asked - titled - {term.key for term in read(source.text)}
-        self.lacking = absent & wanted
-        self.near = len(self.lacking) < len(wanted)
-        named = bool(title) and all(term.key in asked for term in title if term.kind != "everyday")
-        aspect = any(term.kind == "aspect" and term.key in asked for term in title)
+    def __init__(self, question: str, source: Source, context: Context) -> None:
+        self._read = analyser(language_of([source.title, source.text], context.words.phrases.code)).terms
+        self._question, self._context, self.source = question, context, source
+        self._asked, self._title = self._read(question), self._read(source.title)
+        self._own = [*self._title, *self._read(source.text)]
+        self.wanted = _keys(self._asked, "subject", "aspect")
+        self.lacking = self.wanted - _keys(self._own)
+        self._same_aspect = bool(_keys(self._title, "aspect") & self.wanted)
+
+    @property
+    def is_the_question(self) -> bool:
         # "Stop" is an everyday word, but "What is a cough?" does not tell how to stop one.
-        self.same = bool(asked) and named and (wanted if aspect else asked) <= titled
-        """Its heading is the question."""
-        self.headed = named and aspect and not self.lacking
-        short = len(source.text) <= _SHORT and "…" not in source.text
-        telling = any(term.kind != "everyday" for term in terms)
-        self.strong = not absent if named else short and telling and not self.lacking
-        """Good enough where no model can be asked. In a long text on something else, a word may be there by chance."""
+        needed = self.wanted if self._same_aspect else _keys(self._asked)
+        return bool(needed) and needed <= _keys(self._title) and _keys(self._title, "subject", "aspect") <= self.wanted
+
+    @property
+    def lacks_aspect(self) -> bool:
+        return not self.lacking.isdisjoint(_keys(self._asked, "aspect"))
+
+    def answers(self, first: bool) -> bool:
+        short = len(self.source.text) <= _SHORT and "…" not in self.source.text
+        if not self.wanted:
+            return short and len(self._asked) > 1 and _keys(self._asked) <= _keys(self._own)
+        spoken = _keys(self._read(self._context.words.without("bystander", self._question)))
+        if self.lacking & spoken:
+            return False
+        subject = _keys(self._title, "subject")
+        if not short and 2 * len(subject & self.wanted) < len(subject):
+            # In a long answer to another question, one word may be there by chance. A section has many matters.
+            several = len(self.wanted) > 1 and not _keys(self._asked, "aspect")
+            return not self.lacking and (several or not self.source.title.rstrip().endswith("?"))
+        if self._same_aspect or (first and _keys(self._title, "aspect")):
+            return True
+        only_the_heading = (self.wanted & spoken) <= _keys(self._title) and (not short or subject == self.wanted)
+        return self._has_the_rest() if only_the_heading else True
+
+    def _has_the_rest(self) -> bool:
+        """Even the everyday words, of the clause that asks."""
+        clause = [part for part in re.split(r"[.,;!]\s", self._question) if part.strip()][-1]
+        return _keys(self._read(clause), "everyday") <= _keys(self._own)
+
+    def has_in_other_words(self) -> bool:
+        """Whether a short text has a word for each that it lacks. A long one has a word for anything."""
+        if not self.lacking or self.lacks_aspect or len(self.source.text) > _SHORT:
+            return False
+        lacking = sorted({term.word for term in self._asked if term.key in self.lacking})
+        own = sorted({term.word for term in self._own if term.key not in self.wanted})
+        try:
+            if not own or not (embedder := self._context.embedder()):
+                return False
+            vectors = embedder.embed([*lacking, *own])
+        except ModelError:
+            return False
+        return bool((vectors[: len(lacking)] @ vectors[len(lacking) :].T).max(axis=1).min() >= _ALIKE)
+
+
+def _fits(question: str, sources: Sequence[Source], context: Context) -> list[_Fit]:
+    return [_Fit(question, source, context) for source in sources if source.text.strip()]
 
 
 def plain_match(question: str, sources: Sequence[Source], context: Context) -> Source | None:
-    fits = (_Fit(question, source, context.words.phrases.code) for source in sources)
-    return next((_quoted(fit.source) for fit in fits if fit.same and fit.source.text), None)
+    """The source whose heading is the question."""
+    return next((_quoted(fit) for fit in _fits(question, sources, context) if fit.is_the_question), None)
 
 
-def covering(question: str, sources: Sequence[Source], vetted: bool, work: Work, context: Context) -> Source | None:
-    """`vetted` sources are from a tool that has itself dropped those on other subjects, as no web search does."""
-    if plain := plain_match(question, sources, context):
-        return plain
-    fits = [_Fit(question, source, context.words.phrases.code) for source in sources if source.text.strip()]
-    if not vetted:
-        fits = sorted((fit for fit in fits if fit.near), key=lambda fit: len(fit.lacking))
-    for fit in fits[:_JUDGED]:
-        if fit.headed:
-            return _quoted(fit.source)
-        chance = context.chance(work, prompts.covers(question, fit.source.title, fit.source.text))
-        if fit.strong if chance is None else chance > 0.5:
-            return _quoted(fit.source)
+def in_files(question: str, sources: Sequence[Source], work: Work, context: Context) -> Source | None:
+    """The tool has dropped the passages on other subjects. What is left may still lack what is asked."""
+    if not (fits := _fits(question, sources, context)):
+        return None
+    found = [fit for fit in fits if fit.is_the_question] or [fit for fit in fits if fit.answers(fit is fits[0])]
+    if found or fits[0].has_in_other_words() or _verdict(question, fits[0], work, context):
+        return _quoted((found or fits)[0])
     return None
 
 
-def _quoted(source: Source) -> Source:
-    return replace(source, text=shortened(source.text.strip(), _QUOTED))
+def on_the_web(question: str, sources: Sequence[Source], work: Work, context: Context) -> Source | None:
+    """An engine returns something for any query. A result that lacks one word is offered, and called the closest."""
+    near = [fit for fit in _fits(question, sources, context) if fit.lacking < fit.wanted]
+    if not near:
+        return None
+    best = min(near, key=lambda fit: len(fit.lacking))
+    if not best.lacking or best.has_in_other_words() or (verdict := _verdict(question, best, work, context)):
+        return _quoted(best)
+    if verdict is None and len(best.lacking) == 1 and not best.lacks_aspect:
+        return replace(best.source, text=context.words.say("closest", text=_quoted(best).text))
+    return None
+
+
+def _verdict(question: str, fit: _Fit, work: Work, context: Context) -> bool | None:
+    return context.verdict(work, prompts.covers(question, fit.source.title, fit.source.text))
+
+
+def _quoted(fit: _Fit) -> Source:
+    return replace(fit.source, text=shortened(fit.source.text.strip(), _QUOTED))

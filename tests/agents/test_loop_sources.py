@@ -74,6 +74,24 @@ def test_a_small_model_is_offered_only_the_tools_that_can_fit(scripted, question
     assert {form["properties"]["tool"]["const"] for form in forms} == offered
 
 
+@pytest.mark.parametrize(("yes", "stopped"), [(0.95, "answered"), (0.7, "unknown"), (0.05, "unknown")])
+def test_a_passage_that_lacks_part_of_the_question_needs_a_sure_verdict(scripted, yes, stopped):
+    agent, script = scripted({"faq": FAQ}, SERVER_ERROR, yes=yes)
+    assert (agent.run("Is the copay printed on my insurance statement?").stopped, len(script.judged)) == (stopped, 1)
+
+
+@pytest.mark.parametrize(("yes", "opening"), [(0.95, "Australia has"), (0.5, "This is the closest"), (0.05, "I don't")])
+def test_a_web_result_that_lacks_a_word_is_not_passed_off_as_the_answer(scripted, web, yes, opening):
+    agent, _ = scripted({"web": web[0]}, SERVER_ERROR, web=True, yes=yes)
+    assert agent.run("What is the population of Australia?").answer.startswith(opening)
+
+
+def test_an_answer_deep_in_a_section_is_found(tmp_path):
+    filler = "Statements are sent on the first of the month, and list every item. " * 8
+    (tmp_path / "faq.md").write_text(f"# Billing\n\n{filler}A refund takes ten days.")
+    assert "ten days" in build_agent({"faq": FAQ}, {}, Workshop(tmp_path)).run("Can I get a refund?").answer
+
+
 def test_a_failed_model_leaves_the_search(scripted):
     agent, _ = scripted({"faq": FAQ}, SERVER_ERROR, native=True)
     run = agent.run("What is a copay?")
