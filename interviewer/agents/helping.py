@@ -23,11 +23,12 @@ class AgentHelper:
     def answer(self, question: str, asker: Asker) -> Helped:
         history = [(earlier.question, earlier.answer) for earlier in asker.earlier if not earlier.paused]
         situation = _situation(asker, question)
-        return _helped(question, lambda: self.agent.run(question, situation, history=history, on_step=self._watcher()))
+        done = _tried(lambda: self.agent.run(question, situation, history=history, on_step=self._watcher()))
+        return _helped(question, done)
 
-    def resume(self, waiting: Helped, reply: str, asker: Asker) -> Helped:
-        paused = waiting.paused or {}
-        return _helped(waiting.question, lambda: self.agent.resume(paused, reply, _situation(asker), self._watcher()))
+    def resume(self, waiting: Helped, reply: str, asker: Asker) -> Helped | None:
+        done = _tried(lambda: self.agent.resume(waiting.paused or {}, reply, _situation(asker), self._watcher()))
+        return None if done and done.stopped == "cancelled" else _helped(waiting.question, done)
 
     def _watcher(self) -> OnStep | None:
         tell = on_tool.get()
@@ -38,12 +39,17 @@ def _situation(asker: Asker, *said: str) -> Situation:
     return Situation(said=said, bound=asker.bound, language=asker.language, today=asker.today)
 
 
-def _helped(question: str, run: Callable[[], Run]) -> Helped:
+def _tried(run: Callable[[], Run]) -> Run | None:
     try:
-        done = run()
+        return run()
     except Exception as error:
         # The interview matters more than the side question. The error's text may quote the respondent.
         _log.error("The helper failed with %s.", type(error).__name__)
+        return None
+
+
+def _helped(question: str, done: Run | None) -> Helped:
+    if done is None:
         return Helped(question=question, answer="", known=False)
     known = done.known or done.paused is not None
     return Helped(question=question, answer=done.answer, sources=done.sources, known=known, paused=done.paused)

@@ -77,7 +77,7 @@ async def _unrouted(request: Request, error: Exception) -> Response:
 
 
 class _Observed:
-    """Adds the headers that every answer has, counts and logs each request, and lets no error reach the server's log."""
+    """Adds the headers of every answer, counts and logs each request, and keeps errors' text from uvicorn's log."""
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app, self._metrics = app, service.metrics

@@ -28,7 +28,13 @@ def server(app: ASGIApp, cert: Path | None = None, key: Path | None = None) -> u
 
 def serve(app: ASGIApp, listener: socket.socket, cert: Path | None = None, key: Path | None = None) -> None:
     """Runs until Ctrl-C or SIGTERM."""
+    prompt(listener)
     server(app, cert, key).run([listener])
+
+
+def prompt(listener: socket.socket) -> None:
+    """Asyncio does this only for sockets of its own making. Without it, each answer's body waits 40 ms for an ACK."""
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
 
 
 def beside(api: ASGIApp, site: ASGIApp) -> ASGIApp:

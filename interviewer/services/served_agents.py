@@ -2,6 +2,8 @@
 
 import hmac
 import json
+import logging
+import threading
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,6 +23,7 @@ Exchange = tuple[str, str]
 """What the person said, and what the agent said to it."""
 
 _REMEMBERED = 20
+_log = logging.getLogger(__name__)
 
 
 class ServedAgent:
@@ -64,12 +67,22 @@ class ServedAgent:
             self._waiting.put(run.paused, self._key(about, [*earlier, (text.strip(), run.answer.strip())]))
         return run
 
+    def warm(self) -> None:
+        """Have its tools index their files in the background."""
+
+        def work() -> None:
+            try:
+                self.agent.warm()
+            except InterviewerError as error:
+                _log.warning("An agent's files could not be read: %s", error)
+
+        threading.Thread(target=work, name="indexer", daemon=True).start()
+
     @cached_property
     def _secret(self) -> bytes:
         return derived.secret(self._database, "chat")
 
     def _key(self, about: object, exchanges: Sequence[Exchange]) -> str:
-        """Only the latest count, since callers drop the oldest messages."""
         content = json.dumps([about, exchanges[-_REMEMBERED:]]).encode()
         return CHATS + hmac.digest(self._secret, content, "sha256").hex()
 

@@ -126,7 +126,8 @@ def backlogs(database: Database) -> dict[str, Backlog]:
     column = outbox.c
     query = sa.select(column.webhook_id, sa.func.count(), sa.func.min(column.created_at), sa.func.max(column.failure))
     with database.reading() as connection:
-        return {name: Backlog(*rest) for name, *rest in connection.execute(query.group_by(column.webhook_id))}
+        rows = connection.execute(query.group_by(column.webhook_id))
+        return {name: Backlog(waiting, oldest, failure) for name, waiting, oldest, failure in rows}
 
 
 def _bodies(news: Sequence[Ended | Flagged], about: Mapping[str, Any], now: datetime) -> Iterator[bytes]:

@@ -1,0 +1,240 @@
+"""The outbox, and its delivery to a receiver on loopback."""
+
+import json
+import threading
+from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+import standardwebhooks
+from typer.testing import CliRunner
+
+from interviewer.base.errors import InterviewerError, StorageError
+from interviewer.cli import webhooks as commands
+from interviewer.questionnaire.loader import load_questionnaire
+from interviewer.services import courier, loading, upkeep
+from interviewer.services.engine import Engine
+from interviewer.services.webhooks import Webhooks
+from interviewer.storage import encryption, moving, outbox, store, tables
+from tests.api.served import VISIT, until
+from tests.stand_in import free_port
+
+WHOLE = ("yes", "Ada Quill", "9", "Zebrafish")
+
+
+class Receiver(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url, self.status, self.got = f"http://127.0.0.1:{self.server_port}/hook", 204, []
+        self.closing = threading.Event()
+
+    def ids(self):
+        return [headers["webhook-id"] for headers, _ in self.got]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.got.append((dict(self.headers), self.rfile.read(int(self.headers["content-length"]))))
+        if self.server.status is None:
+            self.server.closing.wait(60)
+            return
+        self.send_response(self.server.status)
+        self.send_header("location", self.server.url)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def receivers():
+    started = []
+
+    def start():
+        started.append(one := Receiver())
+        threading.Thread(target=one.serve_forever, args=(0.01,), daemon=True).start()
+        return one
+
+    yield start
+    for one in started:
+        one.closing.set()
+        one.shutdown()
+        one.server_close()
+
+
+@pytest.fixture
+def receiver(receivers):
+    return receivers()
+
+
+def interview(engine, *replies, **start):
+    turn = engine.start(load_questionnaire(VISIT), **start)
+    for text in replies:
+        turn = engine.reply(turn.interview_id, text, turn.number)
+    return turn.interview_id
+
+
+def hook(engine, url):
+    return Webhooks(engine.store.database).add(url, "test")
+
+
+def waiting(engine):
+    return sum(backlog.waiting for backlog in outbox.backlogs(engine.store.database).values())
+
+
+def make_due(engine):
+    with engine.store.database.writing() as connection:
+        connection.execute(tables.outbox.update(), {"due_at": datetime.now(UTC)})
+
+
+def test_a_server_delivers_what_another_process_stored(engines, receiver, monkeypatch):
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("no_proxy", "")
+    terminal, server = engines(), engines()
+    webhook = hook(server, receiver.url)
+    name = interview(terminal, *WHOLE)
+    terminal.reply(name, "Zebrafish", 4)
+    with upkeep.running(server, upkeep.Retention()):
+        until(lambda: not waiting(server))
+    bodies = [standardwebhooks.Webhook(webhook.secret).verify(body, headers) for headers, body in receiver.got]
+    about = {"interview_id": name, "questionnaire": "visit"}
+    assert sorted(((body["type"], body["data"]) for body in bodies), key=lambda pair: pair[0]) == [
+        ("flag.raised", {**about, "status": "open", "flag": {"id": "severe", "level": "urgent"}}),
+        ("interview.finished", {**about, "status": "complete"}),
+    ]
+    assert {key for body in bodies for key in body} == {"type", "timestamp", "data"}
+
+
+def test_a_message_and_its_event_are_one_transaction(engines, receiver, monkeypatch):
+    engine = engines()
+    hook(engine, receiver.url)
+    name = interview(engine, "yes", "Ada")
+
+    def announce(*arguments):
+        outbox.announce(*arguments)
+        if len(arguments[-1]) > 1:
+            raise StorageError("Gone.")
+
+    with monkeypatch.context() as patched, pytest.raises(StorageError):
+        patched.setattr(store, "announce", announce)
+        engine.reply(name, "9")
+    assert (waiting(engine), engine.result(name).flags) == (0, [])
+    engine.resume(name)
+    assert (waiting(engine), len(engine.result(name).flags)) == (1, 1)
+
+
+def test_a_flag_from_a_given_answer_is_announced_and_loaded_rows_are_not(engines, location, receiver, tmp_path):
+    engine = engines()
+    hook(engine, receiver.url)
+    interview(engine, answers={"pain": 9})
+    (tmp_path / "rows.csv").write_text("name,pain\nAda,9\nBo,8\n", encoding="utf-8")
+    assert len(loading.load("visit", tmp_path / "rows.csv", location, "test").loaded) == 2
+    assert waiting(engine) == 1
+
+
+@pytest.mark.parametrize(("status", "failure"), [(500, "HTTP 500"), (307, "HTTP 307"), (None, "no answer in time")])
+def test_a_failure_is_told_and_tried_again(engines, receiver, status, failure, monkeypatch, caplog):
+    engine = engines()
+    webhook, receiver.status = hook(engine, receiver.url + "?key=Zebrafish"), status
+    interview(engine, "yes", "Ada", "9")
+    with monkeypatch.context() as patched:
+        patched.setattr(courier, "TIMEOUT_SECONDS", 30 if status else 0.5)
+        patched.setattr(courier, "FIRST_DELAY", 600)
+        for _ in range(2):
+            courier.deliver(engine.store.database, webhook)
+    assert outbox.backlogs(engine.store.database)[webhook.id].failure == failure
+    assert (caplog.text.count(failure), "Zebrafish" in caplog.text) == (1, False)
+    receiver.status = 200
+    make_due(engine)
+    courier.deliver(engine.store.database, webhook)
+    assert (waiting(engine), len(receiver.got), len(set(receiver.ids()))) == (0, 2, 1)
+
+
+def test_the_delay_grows_to_a_bound():
+    assert courier.delay(1) <= 2 < courier.delay(2) < courier.delay(5) < courier.delay(10**6) <= 600
+
+
+def test_replicas_share_the_work_and_take_over_from_a_dead_one(engines, receiver):
+    replicas = [engines() for _ in range(3)]
+    webhook = hook(replicas[0], receiver.url)
+    for _ in range(20):
+        interview(replicas[0], answers={"pain": 9})
+    held = outbox.lease(replicas[0].store.database, webhook.id, 3, 600)
+    workers = [threading.Thread(target=courier.deliver, args=(one.store.database, webhook)) for one in replicas]
+    for step in (threading.Thread.start, threading.Thread.join):
+        for worker in workers:
+            step(worker)
+    assert (len(receiver.got), waiting(replicas[0])) == (17, 3)
+    make_due(replicas[1])
+    courier.deliver(replicas[1].store.database, webhook)
+    assert len(set(receiver.ids())) == len(receiver.got) == 20
+    assert set(receiver.ids()[-3:]) == {message.id for message in held}
+
+
+def test_a_receiver_that_hangs_holds_up_no_other(engines, receivers, monkeypatch):
+    monkeypatch.setattr(courier, "TIMEOUT_SECONDS", 60)
+    engine, hung, sound = engines(), receivers(), receivers()
+    hung.status = None
+    for one in (hung, sound):
+        hook(engine, one.url)
+    for _ in range(9):
+        interview(engine, answers={"pain": 9})
+    with courier.running(engine.store.database):
+        until(lambda: waiting(engine) == 9)
+        hung.closing.set()
+    assert len(sound.got) == 9
+
+
+def test_erasure_and_a_refused_consent_take_waiting_messages(engines, receiver):
+    engine = engines()
+    webhook = hook(engine, receiver.url)
+    erased, refusing = interview(engine, *WHOLE), interview(engine, answers={"pain": 9})
+    assert waiting(engine) == 3
+    engine.erase([erased], "test")
+    engine.reply(refusing, "no")
+    courier.deliver(engine.store.database, webhook)
+    assert [json.loads(body)["data"] for _, body in receiver.got] == [
+        {"interview_id": refusing, "questionnaire": "visit", "status": "stopped"}
+    ]
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_messages_and_secrets_are_encrypted_and_moved(engines, location, receiver, monkeypatch, tmp_path):
+    engine = engines()
+    webhook = hook(engine, receiver.url)
+    interview(engine, *WHOLE)
+    engine.close()
+    monkeypatch.setenv("INTERVIEWER_KEY", "a long enough secret for a test")
+    encryption.encrypt(location, "test")
+    written = b"".join(path.read_bytes() for path in Path(location).parent.iterdir())
+    assert not [word for word in (webhook.secret, receiver.url, "flag.raised") if word.encode() in written]
+    moving.move(location, str(tmp_path / "new.db"), "test")
+    moved = Engine(tmp_path / "new.db", None, 0.8)
+    courier.deliver(moved.store.database, *outbox.every(moved.store.database))
+    moved.close()
+    assert len([standardwebhooks.Webhook(webhook.secret).verify(body, headers) for headers, body in receiver.got]) == 2
+
+
+def test_the_commands(engines, location):
+    def command(*words):
+        return CliRunner().invoke(commands.app, [*words, "--database", location], catch_exceptions=False).stdout
+
+    engine, url = engines(), f"http://me:Zebrafish@127.0.0.1:{free_port()}/hook?key=Zebrafish"
+    (secret,) = command("add", url).splitlines()
+    (webhook,) = outbox.every(engine.store.database)
+    assert (secret, secret[:6]) == (webhook.secret, "whsec_")
+    interview(engine, *WHOLE)
+    courier.deliver(engine.store.database, webhook)
+    (listed,) = json.loads(text := command("list", "--json"))
+    assert (listed["id"], listed["waiting"], listed["failure"]) == (webhook.id, 2, "no connection")
+    assert not [word for word in (secret, "Zebrafish") if word in text + command("list")]
+    for bad in (url, "localhost/hook", "file:///tmp/x", "http://", "http://127.0.0.1:99999", "http://a b", "http://\0"):
+        with pytest.raises(InterviewerError):
+            command("add", bad)
+    assert command("remove", webhook.id) == f"Removed {webhook.id}, and 2 undelivered messages.\n"
+    with pytest.raises(InterviewerError, match="No webhook"):
+        command("remove", webhook.id)
