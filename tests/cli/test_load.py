@@ -129,6 +129,7 @@ def test_a_column_that_is_written_the_other_way_round_is_not_misread(load):
     report = load("onset;weight\n03/04/2020;\n25/04/2020;\n;1,250\n;70,5\n", status=1)
     assert [problem["line"] for problem in report["rejected"] if "may mean" in problem["cause"]] == [4]
     assert "other rows put the day first" in report["rejected"][0]["cause"]
+    assert [values(result) for result in results(report)][-1] == {"weight": 70.5}
     report = load("onset;weight\n03/04/2020;1,250\n")
     assert values(results(report)[0]) == {"onset": "2020-03-04", "weight": 1250}
     assert "read as in en-US" in report["warnings"][0]

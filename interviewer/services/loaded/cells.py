@@ -15,7 +15,7 @@ from interviewer.answers.words import words
 _ESCAPED = re.compile(r"'(?:[\t\r]|[\s\0-\x1f']*[-=+@－＝＋＠])")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _DIGITS = re.compile(r"([-+]?)([0-9][0-9.,]{0,40})")
-_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,([0-9]{1,2}|[0-9]{4,})")
+_DECIMAL_COMMA = re.compile(r"[-+]?([0-9]{1,15}|[0-9]{1,3}(\.[0-9]{3}){1,4}),([0-9]{1,2}|[0-9]{4,15})")
 _YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])")
 _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/. ]+([0-9]{1,2})[-/. ]+[0-9]{2}")
 
@@ -69,6 +69,8 @@ def _number(cell: str, context: Context, habits: Habits) -> object:
     mark = words(context.language).decimal_mark
     if _GROUPED.fullmatch(cell) and (mark != "." or habits.decimal_comma):
         raise ValueError(f"{cell!r} may mean thousands or decimals; write {re.sub('[.,]', '', cell)} or {cell}0")
+    if _DECIMAL_COMMA.fullmatch(cell):
+        return cell.replace(".", "").replace(",", ".")
     if "," in cell and (found := _DIGITS.fullmatch(cell)) and (read := read_digits(found[2], mark)) and not read[1]:
         return float(-read[0] if found[1] == "-" else read[0])
     return cell

@@ -66,7 +66,9 @@ def columns_of(table: Table, questionnaire: Questionnaire, file: str) -> Columns
     if not columns.values:
         hints = "".join(f" Did you mean {key!r} for {name!r}?" for name, key in columns.unknown.items() if key)
         listed = ", ".join(keys[:20]) + ", …" * (len(keys) > 20)
-        raise InterviewerError(f"{file} has no column that is named by a question's id: {listed}.{hints}")
+        raise InterviewerError(
+            f"{file} has no column that is named by a question's id in its first row: {listed}.{hints}"
+        )
     columns.habits = {key: Habits.of([row.cells[name] for row in table.rows]) for key, name in columns.values.items()}
     return columns
 
