@@ -4,7 +4,7 @@ import re
 
 from interviewer.agents.context import Context
 from interviewer.agents.state import Work
-from interviewer.agents.tools.indexing.terms import analyser
+from interviewer.agents.tools.indexing.terms import Term, analyser
 from interviewer.answers.parsing.day_phrases import date_phrases
 from interviewer.answers.parsing.scan import scan
 
@@ -27,7 +27,9 @@ def fitting(work: Work, context: Context) -> list[str]:
         if fits:
             found.append(name)
     vague = words.has("refers", question) and not work.history and not work.part
-    if found or (vague and not any(term.kind == "subject" for term in analyser(words.phrases.code).terms(question))):
+    vague = vague and not any(term.kind == "subject" for term in _terms(question, context))
+    # Our own tools ask for what they lack.
+    if vague or any(context.kit.kinds[name] is None for name in found):
         found += context.kit.of("ask_user")
     return found
 
@@ -38,15 +40,30 @@ def only_about_dates(question: str, context: Context) -> bool:
     rest = read.text
     for phrase in sorted(date_phrases(read), key=lambda phrase: -phrase.start):
         rest = f"{rest[: phrase.start]} {rest[phrase.end :]}"
-    terms = analyser(context.words.phrases.code).terms(context.words.without("calendar", rest))
+    terms = _terms(context.words.without("calendar", rest), context)
     others = [term for term in terms if term.kind != "everyday" and not term.word.isdigit()]
     return context.words.has("which_day", question) and not others
 
 
 def names(name: str, question: str, context: Context) -> bool:
     """Whether the question has a word of the tool's name, its table's name, or a description of its own."""
-    tool, read = context.kit.tools[name], analyser(context.words.phrases.code).terms
+    asked = {term.key for term in _terms(context.words.without("near", question), context)}
+    return not asked.isdisjoint(_vocabulary(name, context))
+
+
+def unexplained(name: str, question: str, beside: str, context: Context) -> bool:
+    """Whether the question asks about something that neither the tool's own words nor `beside` have."""
+    known = _vocabulary(name, context) | {term.key for term in _terms(beside, context)}
+    asked = _terms(context.words.without("near", question), context)
+    return any(term.kind != "everyday" and not term.word.isdigit() and term.key not in known for term in asked)
+
+
+def _vocabulary(name: str, context: Context) -> set[str]:
+    tool = context.kit.tools[name]
     table = re.sub(r"^.*[/\\]|\.\w+$", "", str(getattr(tool.settings, "table", "")))
     own = f"{name} {table} {vars(tool).get('description', '').rpartition(': ')[2]}"
-    asked = {term.key for term in read(context.words.without("near", question))}
-    return any(term.key in asked for term in read(own))
+    return {term.key for term in _terms(own, context)}
+
+
+def _terms(text: str, context: Context) -> list[Term]:
+    return analyser(context.words.phrases.code).terms(text)

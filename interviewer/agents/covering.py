@@ -89,9 +89,10 @@ def _fits(question: str, sources: Sequence[Source], context: Context) -> list[_F
     return [_Fit(question, source, context) for source in sources if source.text.strip()]
 
 
-def plain_match(question: str, sources: Sequence[Source], context: Context) -> Source | None:
-    """The source whose heading is the question."""
-    return next((_quoted(fit) for fit in _fits(question, sources, context) if fit.is_the_question), None)
+def plain_match(question: str, sources: Sequence[Source], context: Context, *, headed: bool) -> bool:
+    """Whether the words alone show that a source answers. With `headed`, its heading has to be the question."""
+    fits = _fits(question, sources, context)
+    return any(fit.is_the_question or (not headed and fit.answers(fit is fits[0])) for fit in fits)
 
 
 def in_files(question: str, sources: Sequence[Source], work: Work, context: Context) -> Source | None:

@@ -46,7 +46,9 @@ class Agent:
         self.settings = (
             settings if isinstance(settings, AgentSettings) else checked(AgentSettings, settings or {}, "agent")
         )
-        searches = any(kind_of(tool) in {"knowledge", "web_search"} for tool in tools.values())
+        searches = any(
+            kind_of(tool) in {"knowledge", "web_search"} or getattr(tool, "grounded", False) for tool in tools.values()
+        )
         self.grounded = searches if self.settings.grounded_only is None else self.settings.grounded_only
         self._default = model
         self._named: Model | None = None

@@ -3,7 +3,7 @@
 import re
 
 from interviewer.agents import acting, prompts, reasoning
-from interviewer.agents.choosing import fitting, names, only_about_dates
+from interviewer.agents.choosing import fitting, names, only_about_dates, unexplained
 from interviewer.agents.classic import Final
 from interviewer.agents.context import Context
 from interviewer.agents.covering import plain_match
@@ -34,7 +34,9 @@ def reason(work: Work, context: Context) -> None:
     elif len(work.steps) >= context.settings.max_iterations:
         work.stopped = "answered" if work.closing and work.draft else "max_iterations"
     elif acting.is_repeat(work, context):
-        work.stopped = "repeated"
+        # A model that is stuck on the wrong tool should not keep the person from the files.
+        search = None if work.leading else _search_left(work, context)
+        work.planned, work.closing, work.stopped = ([search], True, None) if search else ([], True, "repeated")
 
 
 def _think(work: Work, context: Context) -> None:
@@ -76,7 +78,9 @@ def _think(work: Work, context: Context) -> None:
 def _spent(work: Work, context: Context) -> set[str]:
     """The tools of which a second call would give no more."""
     spent = {step.tool for step in work.current if step.outcome in {"nothing", "told"}}
-    return {name for name in spent if context.kit.kinds.get(name) in {"lookup", "nearest", "datetime", "ask_user"}}
+    return {
+        name for name in spent if context.kit.kinds.get(name) in {"lookup", "nearest", "datetime", "ask_user", "agent"}
+    }
 
 
 def _is_done(work: Work, context: Context) -> bool:
@@ -95,16 +99,27 @@ def _plain_step(work: Work, context: Context) -> Planned | None:
     kit = context.kit
     if work.current or work.mistakes:
         return None
+    # "Are you open on Saturday?" names a day, and "type 2" a number, but the files have the answer.
+    rivals = any(kit.kinds[name] not in {"calculator", "datetime"} for name in fitting(work, context))
+    headed = rivals or only_about_dates(work.focus, context)
     for name in kit.of("knowledge"):
         call = Planned(tool=name, input=kit.query(name, work.focus))
-        if plain_match(work.focus, acting.observation(call, work, context)[0].sources, context):
+        if plain_match(work.focus, acting.observation(call, work, context)[0].sources, context, headed=headed):
             return call
     # These read a sum or a date that the person typed, and need no copy of it.
     for name in [*kit.of("calculator"), *(kit.of("datetime") if only_about_dates(work.focus, context) else ())]:
         if acting.observation(Planned(tool=name, input=kit.query(name, "")), work, context)[0].exact:
             return Planned(tool=name, input=kit.query(name, work.focus))
-    if context.words.has("near", work.focus):
-        return next((Planned(tool=name) for name in kit.of("nearest") if names(name, work.focus, context)), None)
+    for name in fitting(work, context):
+        call, question = Planned(tool=name), work.focus
+        if kit.kinds[name] == "lookup" and not unexplained(name, question, "", context):
+            return call
+        if kit.kinds[name] == "nearest" and names(name, question, context):
+            if context.words.has("near", question):
+                return call
+            seen, _ = acting.observation(call, work, context)  # "A clinic in Lyon" says no more than what and where.
+            if seen.exact and not unexplained(name, question, seen.text.partition("\n")[0], context):
+                return call
     return None
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from interviewer.base import settings
-from interviewer.base.errors import InterviewerError
+from interviewer.base.errors import InterviewerError, StorageError
 from interviewer.cli import options, terminal
 
 if TYPE_CHECKING:
@@ -90,8 +90,12 @@ class _Talk:
         from interviewer.cli.replies import Keyboard
 
         waiting = run if run and run.paused else None
+        name = None
         if waiting:
-            name = self._chat.saved_as or self._chat.save()
+            try:
+                name = self._chat.saved_as or self._chat.save()
+            except StorageError as error:
+                terminal.warn(f"the run cannot be kept for later. {error}")
             (terminal.note if self._as_json else terminal.say)((waiting.answer, "bold"))
         text: str | None = ""
         try:
@@ -102,7 +106,7 @@ class _Talk:
             if waiting and not text:
                 if self._as_json:
                     terminal.data(waiting.as_json())
-                if self._command:
+                if self._command and name:
                     terminal.note(f'The agent waits for a reply. To go on:\n  {self._command} --resume {name} "REPLY"')
         return text
 

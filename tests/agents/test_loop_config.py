@@ -105,6 +105,12 @@ def test_a_helpers_inner_agent_gives_no_advice_either(scripted):
     assert scripted(tools, *steps, native=True, key="helper")[0].run("Is it safe?").stopped == "unknown"
 
 
+def test_what_an_inner_agent_does_not_know_its_caller_does_not_make_up(scripted):
+    tools = {"faq": FAQ, "desk": {"type": "agent", "tools": ["faq"]}}
+    agent, _ = scripted(tools, calling("desk", question="Premium?"), "It is a fee.", native=True, tools=["desk"])
+    assert agent.run("What is a premium?").stopped == "unknown"
+
+
 def test_an_inner_question_reaches_the_person_and_the_sources_come_back(scripted, folder):
     inner = {"tools": {"faq": FAQ, "ask": {"type": "ask_user"}}, "agent": {"description": "Knows the clinic."}}
     (folder / "inner.yaml").write_text(json.dumps(inner))

@@ -46,13 +46,17 @@ def test_a_plain_match_needs_no_model_call(scripted):
         ("What is 15% of 240?", "answered", "= 36"),
         ("What day is March 25, 2026?", "answered", "Wednesday"),
         ("What day does the pharmacy deliver next week?", "unknown", "I don't know"),
+        ("Any clinics in Boston?", "answered", "Example Clinic Back Bay"),
+        ("Do the clinics in Boston have ramps?", "unknown", "I don't know"),
+        ("What is my monthly fee?", "answered", "47"),
+        ("How do I downgrade my plan?", "unknown", "I don't know"),
         ("Hello!", "answered", "What would you like to know?"),
         ("???", "unknown", "I don't know"),
     ],
 )
 def test_with_no_model(question, stopped, words):
     tools = {"faq": FAQ, "clinics": NEAREST, "sums": {"type": "calculator"}, "days": {"type": "datetime"}}
-    run = build_agent(tools, {}, Workshop(EXAMPLE)).run(question)
+    run = build_agent({**tools, "mine": LOOKUP}, {}, Workshop(EXAMPLE)).run(question, MEMBER)
     assert (run.stopped, run.calls) == (stopped, 0)
     assert words in run.answer
 
@@ -61,8 +65,8 @@ def test_with_no_model(question, stopped, words):
     ("question", "offered"),
     [
         ("Are 3 visits at 20 too many?", {"faq", "sums"}),
-        ("When does my plan end?", {"faq", "mine"}),
-        ("Any clinics in Boston?", {"faq", "clinics"}),
+        ("Has my plan expired?", {"faq", "mine"}),
+        ("Do the clinics in Boston have ramps?", {"faq", "clinics"}),
         ("Should I stop taking my pills?", set()),
     ],
 )
@@ -90,6 +94,11 @@ def test_an_answer_deep_in_a_section_is_found(tmp_path):
     filler = "Statements are sent on the first of the month, and list every item. " * 8
     (tmp_path / "faq.md").write_text(f"# Billing\n\n{filler}A refund takes ten days.")
     assert "ten days" in build_agent({"faq": FAQ}, {}, Workshop(tmp_path)).run("Can I get a refund?").answer
+
+
+def test_the_files_come_before_a_tool_that_only_shares_a_word(scripted):
+    agent, _ = scripted({"faq": FAQ, "days": {"type": "datetime"}}, as_json(tool="days", input={}))
+    assert agent.run("Are you open on Saturday?").sources == ["faq.md, What are the opening hours?"]
 
 
 def test_a_failed_model_leaves_the_search(scripted):

@@ -81,7 +81,7 @@ def test_bound_values_reach_the_lookup_and_flags_choose_the_model(shell, monkeyp
     with StandIn(as_json(tool="plan", input={}), ["first", "second"]) as server:
         monkeypatch.setenv("OLLAMA_HOST", server.url)
         monkeypatch.setenv("INTERVIEWER_MODEL", "first")
-        command = "agent", "own.yaml", "What am I signed up for?", "--bind", "member=M-300"
+        command = "agent", "own.yaml", "Has my plan expired?", "--bind", "member=M-300"
         assert "Senior" in shell.json(*command)["answer"]
         shell.json(*command, "--model", "first")
         shell.json(*command, "--model", "none")

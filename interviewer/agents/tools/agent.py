@@ -30,6 +30,7 @@ class SubAgent(Tool):
             self._agent = build_agent(scope.tools, own, scope)
         else:
             raise InterviewerError("name another file with 'config', or list the agent's own 'tools'")
+        self.grounded = self._agent.grounded
         self.description = self._agent.settings.description or self.description
 
     def warm(self) -> None:
