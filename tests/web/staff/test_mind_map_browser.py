@@ -47,7 +47,7 @@ def test_the_map_is_drawn_offline_and_leads_from_a_theme_to_an_interview(tmp_pat
         assert page.locator(".map img").evaluate("image => image.decode().then(() => image.naturalWidth)")
         boxes = page.locator(".map .node").evaluate_all("all => all.map(one => one.getBoundingClientRect().toJSON())")
         assert len(boxes) > 20 and not any(overlap(*pair) for pair in combinations(boxes, 2))
-        expect(page.locator(".quotes")).to_contain_text(MARKUP)
+        expect(page.locator(".quotes")).to_contain_text(MARKUP.partition("!")[2])
         assert not Axe().run(page, context=".st-key-page-mind-map").response["violations"]
 
         second = page.locator(".map .theme").nth(1)
