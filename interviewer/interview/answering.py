@@ -55,7 +55,7 @@ def answer(outcome: Outcome, step: Step, focus: e.Focus, reply: Utterance, *, tr
     else:
         if adding and finding.value:
             finding = replace(finding, value=amended(reply, asked, finding.value))
-        if take(outcome, step, focus, replace(finding, sure=finding.sure and trusted)):
+        if take(outcome, step, focus, replace(finding, sure=finding.sure and trusted and not outcome.wary)):
             propose_rounds(outcome, step, reading.further)
             if reading.aside:
                 outcome.miss(step.key, "aside")
@@ -99,7 +99,9 @@ def retry(outcome: Outcome, step: Step, focus: e.Focus, why: str, fragment: str 
     """Use up an attempt. After the last one the words are kept, and the interview goes on."""
     session = outcome.session
     if outcome.enquiry:
-        outcome.tell(None if outcome.enquiry.whole else why)
+        if outcome.enquiry.rest:
+            outcome.miss(step.key, "aside")
+            outcome.tell(why)
         outcome.focus = focus
         return
     outcome.miss(step.key, "unclear")
@@ -179,7 +181,9 @@ def _open_answer(outcome: Outcome, step: Step, focus: e.Focus, asked: Topic, tex
     session, kind = outcome.session, asked.answer
     assert isinstance(kind, Open)
     earlier = session.state.answers.get(step.key, Answer()) if focus.probe or focus.revisit == "add" else Answer()
-    before = earlier.replies or ([OpenReply(text=earlier.value)] if earlier.value else [])
+    # The replies of an answer that staff corrected are no longer what it says.
+    kept = [] if earlier.method == "staff" else earlier.replies
+    before = kept or ([OpenReply(text=earlier.value)] if earlier.value else [])
     replies = [*before, OpenReply(probe=focus.probe, text=text)]
     whole = "\n".join(reply.text for reply in replies)
     if problem := session.objection(step, whole):

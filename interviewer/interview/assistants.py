@@ -25,7 +25,8 @@ class Helper(Protocol):
 
     def answer(self, question: str, asker: Asker) -> Helped: ...
 
-    def resume(self, waiting: Helped, reply: str, asker: Asker) -> Helped: ...
+    def resume(self, waiting: Helped, reply: str, asker: Asker) -> Helped | None:
+        """None where the person has given the matter up."""
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def _extended(outcome: Outcome, step: Step, proposal: e.Proposed, rest: Utteranc
 def _qualified(outcome: Outcome, step: Step, proposal: e.Proposed, rest: Utterance) -> Finding | None:
     """The value that the first words and this addition make together: "150", then "yes, pounds"."""
     kind, context = outcome.session.answer_type(step), outcome.session.context(step)
-    if proposal.early or isinstance(kind, Choice | MultiChoice):
+    if proposal.early or isinstance(kind, Choice | MultiChoice) or (rest.tokens and rest.asks(rest.whole)):
         return None
     heard = next((mention for mention in kind.find(proposal.quote, context) if mention.value == proposal.value), None)
     if heard is None or any(mention.value is not None for mention in kind.find(rest.text, context)):

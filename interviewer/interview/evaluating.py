@@ -21,17 +21,30 @@ CONSENT_ATTEMPTS = 3
 def evaluate(outcome: Outcome, focus: e.Focus) -> None:
     session, reply = outcome.session, outcome.reply
     step = session.plan.by_key[focus.key] if focus.key else None
-    asked = topics.topic(session, step) if step else None
-    move = move_in(reply, asked)
-    if move and step and asked and is_option(reply, asked, session.context(step)):
-        move = None
+    move = _move_in(outcome, step)
     if (waiting := session.state.waiting) and move != "stop":
         _to_the_helper(outcome, waiting, focus, dismissed=bool(move))
         return
-    outcome.enquiry = None if move else side_questions.find(outcome, step)
-    if side_questions.is_all_of_it(outcome, step, focus):
+    if not move and side_questions.sort_out(outcome, step, focus):
         outcome.focus = outcome.focus or focus
-    elif not reply.text.strip():
+    else:
+        _read(outcome, step, focus, move if outcome.reply is reply else _move_in(outcome, step))
+    if outcome.reply is not reply:
+        outcome.reply, outcome.unread = reply, True
+    _watch(outcome, step)
+    side_questions.answer(outcome, step)
+
+
+def _move_in(outcome: Outcome, step: Step | None) -> Move | None:
+    session, reply = outcome.session, outcome.reply
+    asked = topics.topic(session, step) if step else None
+    move = move_in(reply, asked)
+    return None if move and step and asked and is_option(reply, asked, session.context(step)) else move
+
+
+def _read(outcome: Outcome, step: Step | None, focus: e.Focus, move: Move | None) -> None:
+    reply = outcome.reply
+    if not reply.text.strip():
         outcome.say("empty")
         outcome.focus = focus.model_copy(update={"kind": "retry"}) if focus.kind == "ask" else focus
     elif focus.kind == "consent":
@@ -49,16 +62,15 @@ def evaluate(outcome: Outcome, focus: e.Focus) -> None:
         rounds.evaluate(outcome, step, focus)
     else:
         answering.answer(outcome, step, focus, reply)
-    _watch(outcome, step)
-    side_questions.answer(outcome, step)
 
 
 def _to_the_helper(outcome: Outcome, waiting: e.Helped, focus: e.Focus, *, dismissed: bool) -> None:
     """The helper asked something, so the reply answers no question of the script's."""
-    outcome.focus = focus
+    reply, outcome.focus = outcome.reply, focus
     outcome.unread = not dismissed
     _watch(outcome, None)
-    if outcome.helper and outcome.reply.tokens and not (dismissed or says(outcome.reply, "keep")):
+    dismissed = dismissed or says(reply, "keep") or bool(reply.words.pattern("dismisses").fullmatch(reply.plain))
+    if outcome.helper and reply.tokens and not dismissed:
         side_questions.go_on(outcome, waiting)
 
 

@@ -1,9 +1,11 @@
 """Changes to an interview that come from no reply: a correction by staff, and a stop."""
 
+from contextlib import suppress
+
 from interviewer.base.errors import InterviewerError
 from interviewer.interview import asking, flow
 from interviewer.interview.plan import Step
-from interviewer.interview.session import Session
+from interviewer.interview.session import Session, is_whole
 from interviewer.interview.summary import summarise
 from interviewer.record import events as e
 from interviewer.record.views import Answer, Status
@@ -12,7 +14,9 @@ SETTABLE: tuple[Status, ...] = ("answered", "declined", "unknown")
 
 
 def stop(session: Session, reason: str) -> None:
-    """What was said to a question with a follow-up outstanding is its answer."""
+    """What was said to a question with a follow-up outstanding is its answer. Words without consent are not kept."""
+    if session.questionnaire.consent and session.state.consent is None and session.state.number > 1:
+        reason = e.CONSENT_REFUSED
     for key, answer in list(session.state.answers.items()):
         if answer.status == "partial":
             closed = answer.model_copy(update={"status": "answered", "value": answer.quote})
@@ -39,6 +43,8 @@ def correct(session: Session, key: str, status: Status, value: object, by: str, 
         raise InterviewerError(f"{key!r} is no question that applies to this interview.")
     if not reason.strip():
         raise InterviewerError("A correction needs a reason.")
+    if not is_whole(reason):
+        raise InterviewerError("The reason holds half a surrogate pair, which is no character.")
     earlier = dict(state.answers)
     before = earlier.get(key, Answer())
     after = Answer(
@@ -51,17 +57,20 @@ def correct(session: Session, key: str, status: Status, value: object, by: str, 
     if (before.status, before.value) == (after.status, after.value):
         raise InterviewerError("That is what is stored already.")
     flow.store(session, e.Stored(key=key, answer=after))
+    _bring_back(session)
     changes = [e.Corrected(key=key, before=before, after=after, by=by, reason=reason.strip())]
     changes += [
         changes[0].model_copy(update={"key": other, "before": old, "after": new, "indirect": True})
-        for other, old in earlier.items()
-        if other != key and (new := state.answers.get(other, Answer())).status != old.status
+        for other in {**earlier, **state.answers}
+        if other != key
+        and (new := state.answers.get(other, Answer())).status != (old := earlier.get(other, Answer())).status
     ]
     for change in changes:
         session.emit(change)
     if state.ended:
         session.emit(e.Summarised(text=summarise(session)))
-    elif _is_overtaken(session, key):
+    else:
+        # The question on the respondent's screen may no longer hold, or may be worded with the old value.
         _ask(session, asking.next_focus(session, None))
     return changes
 
@@ -72,20 +81,21 @@ def _checked(session: Session, step: Step, status: Status, given: object) -> obj
     if status != "answered":
         return None
     try:
-        value = session.answer_type(step).coerce(given, session.context(step))
+        return session.coerce(step, given)
     except ValueError as error:
         raise InterviewerError(f"That value cannot be used: {error}") from None
-    if problem := session.objection(step, value):
-        raise InterviewerError(f"That value cannot be used: {problem}")
-    return value
 
 
-def _is_overtaken(session: Session, key: str) -> bool:
-    """Whether the turn on the respondent's screen no longer holds, or there is something to tell them."""
-    assert session.state.asked is not None
-    waiting = session.state.asked.focus.key
-    gone = waiting not in session.plan.by_key or waiting in session.state.skipped
-    return gone or waiting == key or bool(session.state.waiting) or bool(session.alerts or session.notices)
+def _bring_back(session: Session) -> None:
+    """An answer that an earlier correction took away returns once it applies and fits again."""
+    lost = {change.key: change.before for change in session.state.corrections if change.before.value is not None}
+    taken = {change.key: change.indirect for change in session.state.corrections}
+    for step in session.plan.steps:
+        if taken.get(step.key) and step.key in lost and step.key not in session.state.answers:
+            with suppress(ValueError):
+                session.coerce(step, lost[step.key].value)
+                if flow.gate(session, step) == "open":
+                    flow.store(session, e.Stored(key=step.key, answer=lost[step.key]))
 
 
 def _ask(session: Session, focus: e.Focus) -> None:

@@ -28,6 +28,8 @@ class Outcome:
     helper: Helper | None = None
     enquiry: Enquiry | None = None
     """A question in the reply that the helper is to answer. Such a reply uses up no attempt."""
+    wary: bool = False
+    """The reply's value is, or competes with, one inside a question. It is confirmed."""
     accepted: list[e.Event] = field(default_factory=list)
     """What `store_answer` is to record. With nothing here, the reply was bad."""
     focus: e.Focus | None = None

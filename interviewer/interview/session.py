@@ -1,5 +1,6 @@
 """One interview in memory: its state, its plan, and the events that are not committed yet."""
 
+import re
 from datetime import date
 from typing import Any
 
@@ -13,6 +14,11 @@ from interviewer.questionnaire.schema import Computed, Question, Questionnaire, 
 from interviewer.questionnaire.wording import Wording
 from interviewer.record.events import Event, Reopened, Stored
 from interviewer.record.state import State
+
+
+def is_whole(value: object) -> bool:
+    """False for text that cannot be stored as UTF-8."""
+    return not (isinstance(value, str) and re.search("[\ud800-\udfff]", value))
 
 
 class Facts:
@@ -110,6 +116,15 @@ class Session:
         allowed = {when: truth(when.evaluate(facts, step.rounds)) for when in set(conditions.values())}
         values = (option.value for option in answer.options)
         return answer.only({value for value in values if value not in conditions or allowed[conditions[value]]})
+
+    def coerce(self, step: Step, given: object) -> Value:
+        """The stored form of a value from a program or from staff. Raises ValueError with the cause."""
+        value = self.answer_type(step).coerce(given, self.context(step))
+        if not all(map(is_whole, value if isinstance(value, list) else [value])):
+            raise ValueError("it holds half a surrogate pair, which is no character")
+        if problem := self.objection(step, value):
+            raise ValueError(problem)
+        return value
 
     def label(self, step: Step) -> str:
         """A short name: the author's label or else the question, with the round where it is repeated."""

@@ -7,44 +7,85 @@ from interviewer.interview.plan import Step
 from interviewer.interview.session import Session
 from interviewer.record import events as e
 from interviewer.record.views import Flag
-from interviewer.understanding.enquiry import Enquiry, enquiry_in
+from interviewer.understanding.enquiry import Enquiry, enquiry_in, only_acknowledges
+from interviewer.understanding.moves import assent
 from interviewer.understanding.reading import Finding
 from interviewer.understanding.utterance import Utterance
 
 FLAG = "side_question"
+MOST_ASKS = 3
+"""How often in a row the helper may ask something back."""
+
+_AMENDING = ("also", "forgot", "remove", "rethink")
 
 
-def find(outcome: Outcome, step: Step | None) -> Enquiry | None:
-    """None where there is no helper, or where a question is what the answer is meant to be."""
-    session, enquiry = outcome.session, enquiry_in(outcome.reply) if outcome.helper else None
-    if enquiry is None or step is None or not isinstance(kind := step.question.answer, Open):
-        return enquiry
-    insists = any(earlier.question == enquiry.text for earlier in session.state.helped[-1:])
-    invited = Utterance(session.render(step.question.ask, step), session.words).has("invites_questions")
-    return None if kind.accept == "any" or insists or invited else enquiry
-
-
-def is_all_of_it(outcome: Outcome, step: Step | None, focus: e.Focus) -> bool:
-    """Whether the reply is not to be read as an answer. "Is 3 pm all right?" is read."""
-    enquiry = outcome.enquiry
-    if enquiry is None or not enquiry.whole:
+def sort_out(outcome: Outcome, step: Step | None, focus: e.Focus) -> bool:
+    """Set a question in the reply apart, and leave the rest to be read. True where nothing is left."""
+    if outcome.helper is None:
         return False
-    if step is None or focus.kind == "confirm":
-        return enquiry.form == "question"
-    kind = outcome.session.answer_type(step)
-    if not isinstance(kind, Open):
-        has_value = any(mention.value is not None for mention in kind.find(enquiry.text, outcome.session.context(step)))
-        return enquiry.form == "question" and (outcome.reply.has("question_word") or not has_value)
-    if enquiry.form == "question":
+    reply, state = outcome.reply, outcome.session.state
+    just_helped = bool(state.asked and state.helped and state.helped[-1].answer in (state.asked.turn.aside or ""))
+    # "Ok, thanks" is meant for the helper, and is neither an answer nor a yes.
+    if just_helped and only_acknowledges(reply):
+        outcome.unread = False
         return True
-    if outcome.helped(_asker(outcome.session)).known:
+    if step and focus.kind == "confirm" and _disowns_a_question(outcome, step):
         return True
-    if enquiry.form == "request" and not focus.probe and not focus.revisit:
+    outcome.enquiry = enquiry = enquiry_in(reply, expected=just_helped)
+    if enquiry is None:
+        return False
+    if step and focus.kind != "confirm" and isinstance(step.question.answer, Open):
+        return _at_an_open_question(outcome, step, focus, enquiry)
+    offers = _offers_a_value(outcome, step, enquiry)
+    outcome.wary = offers or not enquiry.rest
+    if enquiry.rest and enquiry.form == "question":
+        outcome.reply = Utterance(enquiry.rest, reply.words)
+    return not enquiry.rest and not offers and (enquiry.form == "question" or step is None or focus.kind == "confirm")
+
+
+def _offers_a_value(outcome: Outcome, step: Step | None, enquiry: Enquiry) -> bool:
+    """As "Is 3 pm all right?" does."""
+    if enquiry.by_question_word:
+        return False
+    if step is None:
+        amends = any(map(outcome.reply.has, _AMENDING)) or any(map(str.isdigit, enquiry.text))
+        return amends and enquiry.form != "question"
+    session = outcome.session
+    found = session.answer_type(step).find(enquiry.text, session.context(step))
+    return any(mention.value is not None for mention in found)
+
+
+def _at_an_open_question(outcome: Outcome, step: Step, focus: e.Focus, enquiry: Enquiry) -> bool:
+    """Nearly any words can be its answer, so what may be one is confirmed."""
+    session, kind = outcome.session, step.question.answer
+    assert isinstance(kind, Open)
+    ask = Utterance(session.render(step.question.ask, step), session.words)
+    if kind.accept == "any" or ask.has("invites_questions") or (enquiry.rest and enquiry.form != "question"):
+        outcome.enquiry = None
+        return False
+    if enquiry.rest:
+        return False
+    insists = any(earlier.question == enquiry.text for earlier in session.state.helped[-1:])
+    if not insists and (enquiry.form == "question" or outcome.helped(_asker(session)).known):
+        return True
+    if enquiry.form == "wish" and not insists:
+        outcome.enquiry = None
+        return False
+    if not focus.probe and not focus.revisit:
         outcome.settle(Finding(step.key, outcome.reply.text))
         outcome.focus = e.Focus(kind="confirm", key=step.key)
-        return True
-    outcome.enquiry = None
-    return False
+    return True
+
+
+def _disowns_a_question(outcome: Outcome, step: Step) -> bool:
+    """It was not the answer, so it was a side question after all."""
+    session, (agreed, rest) = outcome.session, assent(outcome.reply, outcome.context)
+    enquiry = enquiry_in(Utterance(session.state.proposals[step.key].quote, session.words))
+    if agreed is not False or rest.content() or enquiry is None or enquiry.rest or step.key in session.state.answers:
+        return False
+    session.emit(e.Withdrawn(key=step.key))
+    outcome.enquiry, outcome.unread, outcome.focus = enquiry, False, e.Focus(kind="ask", key=step.key)
+    return True
 
 
 def answer(outcome: Outcome, step: Step | None) -> None:
@@ -53,7 +94,7 @@ def answer(outcome: Outcome, step: Step | None) -> None:
     if enquiry is None or any(isinstance(event, e.Ended) for event in outcome.accepted):
         return
     answered = bool(outcome.accepted) or any(isinstance(event, e.Proposed) for event in session.new[outcome.mark :])
-    if answered and (enquiry.whole or enquiry.form == "wish"):
+    if answered and (not enquiry.rest or enquiry.form == "wish"):
         return
     if session.alerts:
         # An urgent message must not wait for the helper.
@@ -64,11 +105,15 @@ def answer(outcome: Outcome, step: Step | None) -> None:
 
 def go_on(outcome: Outcome, waiting: e.Helped) -> None:
     """The reply is to the helper's own question."""
+    session = outcome.session
     assert outcome.helper is not None
-    if outcome.session.alerts:
+    if session.alerts:
         _note(outcome, waiting.question)
-    else:
-        _record(outcome, outcome.helper.resume(waiting, outcome.reply.text, _asker(outcome.session)), None)
+    elif helped := outcome.helper.resume(waiting, outcome.reply.text, _asker(session)):
+        asks = [earlier for earlier in session.state.helped[-MOST_ASKS:] if earlier.paused]
+        if helped.paused and [earlier.question for earlier in asks] == [helped.question] * MOST_ASKS:
+            helped = e.Helped(question=helped.question, answer="", known=False)
+        _record(outcome, helped, None)
 
 
 def _asker(session: Session) -> Asker:
@@ -84,9 +129,9 @@ def _record(outcome: Outcome, helped: e.Helped, step: Step | None) -> None:
         _note(outcome, helped.question)
         if step:
             outcome.tell(session.render(step.question.help, step))
-    elif helped.sources:
-        cited = f"{helped.answer}\n{say('helper_source', sources='; '.join(helped.sources))}"
-        helped = helped.model_copy(update={"answer": cited})
+    elif helped.paused or helped.sources:
+        below = say("helper_leave") if helped.paused else say("helper_source", sources="; ".join(helped.sources))
+        helped = helped.model_copy(update={"answer": f"{helped.answer}\n{below}"})
     session.emit(helped)
 
 

@@ -68,11 +68,9 @@ def _give(session: Session, given: dict[str, object]) -> None:
         steps = [step for key in given if (step := session.plan.by_key.get(key)) and step.has_result]
         for step in sorted(steps, key=lambda step: step.index):
             try:
-                value = session.answer_type(step).coerce(given.pop(step.key), session.context(step))
+                value = session.coerce(step, given.pop(step.key))
             except ValueError as error:
                 raise InterviewerError(f"The given answer for {step.key!r} cannot be used: {error}") from None
-            if problem := session.objection(step, value):
-                raise InterviewerError(f"The given answer for {step.key!r} cannot be used: {problem}")
             flow.store(session, e.Stored(key=step.key, answer=Answer(status="answered", value=value, method="given")))
             flow.follow(session, [session.plan.by_key[step.key]])
         if not steps and not _add_round(session, given):

@@ -31,6 +31,9 @@ def restore(backup: Path, database: Path, actor: str) -> None:
         raise StorageError(f"There is no file {backup}.")
     database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     _copy(backup, database)
+    with closing(sqlite3.connect(database)) as connection:
+        # A backup is kept without a write-ahead log, so that it can be read from a read-only disk.
+        connection.execute("PRAGMA journal_mode=WAL")
     with Database(database, unlock=False) as restored:
         audit.log(restored, actor, "restore")
 
@@ -52,7 +55,6 @@ def _copy(source: Path, target: Path) -> None:
                 connection.execute("SELECT count(*) FROM interviews")
                 if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
                     raise StorageError(f"{source} is damaged.")
-                connection.execute("PRAGMA journal_mode=WAL")
             Database(scratch, unlock=False).close()
         except (sqlite3.Error, StorageError) as error:
             raise StorageError(f"{source} cannot be copied: {str(error).replace(str(scratch), source.name)}") from None

@@ -95,7 +95,7 @@ class Utterance:
         table = self.words.words
         first, second = tokens[0].word, tokens[1].word if len(tokens) > 1 else ""
         if first in table["auxiliaries"]:
-            return second in table["subjects"]
+            return second in table["subjects"] or (second.isdigit() and len(tokens) > 3 and first in table["being"])
         # "When I walk" and "what I want" begin answers.
         return first in table["asking"] and bool(second) and second not in table["subjects"]
 

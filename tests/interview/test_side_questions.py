@@ -5,7 +5,7 @@ from interviewer import Interviewer, InterviewerError, build_graph, load_questio
 from interviewer.base.phrases import phrases
 from interviewer.understanding.enquiry import enquiry_in
 from interviewer.understanding.utterance import Utterance
-from tests.talk import AGE, NAME, REASON, SLOT, SMOKES
+from tests.talk import AGE, NAME, PAIN, REASON, SLOT, SMOKES
 
 FAQ = """\
 ## What is a deductible?
@@ -53,6 +53,9 @@ def form(*questions, tools=("faq",), **more):
         ("en", "Can I bring my dog?", ("Can I bring my dog?", "request", True)),
         ("en", "I am looking for the nearest hospital", ("I am looking for the nearest hospital", "wish", True)),
         ("es", "¿Qué es un deducible?", ("¿Qué es un deducible?", "question", True)),
+        ("en", "Hi there! How long does this take?", ("How long does this take?", "question", True)),
+        ("en", "does hay fever count", ("does hay fever count", "request", True)),
+        ("es", "¿La lactosa cuenta?", ("¿La lactosa cuenta?", "request", True)),
         ("de", "Wo kann ich parken", ("Wo kann ich parken", "question", True)),
         ("fr", "Qu'est-ce qu'une franchise ?", ("Qu'est-ce qu'une franchise ?", "question", True)),
         *(
@@ -64,6 +67,11 @@ def form(*questions, tools=("faq",), **more):
                 "When I do the dishes",
                 "What I want is a refund",
                 "Did it last week",
+                "What happens is I get hives",
+                "What worries me is a lump",
+                "When standing is worst",
+                "Back pain, which is getting worse",
+                "Does not hurt much",
                 "Can I change my name?",
             )
         ),
@@ -71,7 +79,7 @@ def form(*questions, tools=("faq",), **more):
 )
 def test_a_question_is_told_from_an_answer(language, reply, found):
     enquiry = enquiry_in(Utterance(reply, phrases(language)))
-    assert (enquiry and (enquiry.text, enquiry.form, enquiry.whole)) == found
+    assert (enquiry and (enquiry.text, enquiry.form, not enquiry.rest)) == found
 
 
 @pytest.mark.parametrize("question", [REASON, NAME, AGE, SMOKES, SLOT])
@@ -148,3 +156,44 @@ def test_the_embedded_graph_has_the_helper_too():
     graph.invoke({}, config)
     assert "insurance" in graph.invoke(Command(resume={"text": DEDUCTIBLE}), config)["turn"]["aside"]
     assert graph.invoke(Command(resume={"text": "41"}), config)["turn"]["aside"] is None
+
+
+@pytest.mark.parametrize("question", [REASON, NAME, SMOKES])
+@pytest.mark.parametrize("reply", ["thanks", "ok", "I see, thank you", "And a copay?", "What about parking?"])
+def test_what_follows_the_helpers_answer_may_be_for_the_helper(talk, question, reply):
+    chat = talk(form({**question, "attempts": 1})).say(DEDUCTIBLE, reply)
+    assert (chat.at, chat.values, chat.proposed) == (("ask", question["id"]), {}, {})
+
+
+def test_thanking_the_helper_is_no_consent(talk):
+    assert talk(form(AGE, consent="May we?")).say(DEDUCTIBLE, "ok").at == ("consent", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "values", "proposed"),
+    [
+        (PAIN, "7, is 10 the worst?", {}, {"pain": 7}),
+        (PAIN, "7. Where can I park?", {"pain": 7}, {}),
+        (PAIN, "is 10 the worst", {}, {"pain": 10}),
+        (NAME, "Dana Reyes, is this private?", {"name": "Dana Reyes"}, {}),
+        (REASON, "does hay fever count", {}, {"reason": "does hay fever count"}),
+        (REASON, "is this confidential", {}, {}),
+    ],
+)
+def test_a_value_inside_a_question_is_never_sure(talk, question, reply, values, proposed):
+    chat = talk(form(question, AGE)).say(reply)
+    assert (chat.values, chat.proposed) == (values, proposed)
+    assert 10 not in talk([question, AGE]).say(reply).values.values()
+
+
+def test_a_question_that_is_repeated_is_confirmed_and_disowning_it_costs_nothing(talk):
+    chat = talk(form({**REASON, "attempts": 1}, AGE)).say(DEDUCTIBLE, DEDUCTIBLE)
+    assert (chat.at, chat.values) == (("confirm", "reason"), {})
+    assert (chat.say("no").at, chat.proposed) == (("ask", "reason"), {})
+
+
+def test_a_question_about_a_proposal_leaves_it_open(talk):
+    weight = {"id": "weight", "ask": "Your weight?", "type": "quantity", "unit": "kg"}
+    chat = talk(form(weight)).say("150", "is that in kilos", "Can I see a nurse?")
+    assert (chat.at, chat.proposed) == (("confirm", "weight"), {"weight": 150})
+    assert talk([weight]).say("150", "is that in kilos").values == {}

@@ -112,4 +112,4 @@ def test_the_helpers_question_survives_a_restart_and_its_reply_is_no_answer(step
         turn = desk.reply(name, "Newyork")
         assert turn.aside.index("Harbor Hospital") < f"{turn.aside} Lakeside".index("Lakeside")
         assert (turn.kind, turn.question_id, desk.result(name).answers["name"].status) == ("ask", "name", "not_reached")
-        assert desk.reply(other, "never mind").message == NAME["ask"]
+        assert desk.reply(other, "forget it").message == NAME["ask"]

@@ -39,8 +39,17 @@ def command(tmp_path_factory):
 
 def test_run(command, tmp_path):
     arguments = [command, "run", "clinic-intake", "--model", "none", "--replies", "-", "--json"]
-    output = subprocess.check_output(arguments, input=b"yes\nA cough\nDana Reyes\n", cwd=tmp_path)
+    output = subprocess.check_output(arguments, input=b"yes\nA cough\nWhat is a copay?\nDana Reyes\n", cwd=tmp_path)
     assert json.loads(output)["answers"]["name"]["value"] == "Dana Reyes"
+    assert b"Source: clinic-faq.md" in output
+
+
+def test_every_file_of_the_package_is_in_the_wheel(command):
+    def files(folder):
+        return {path.relative_to(folder) for path in folder.rglob("*.*") if "__pycache__" not in path.parts}
+
+    installed = next(Path(command).parents[1].glob("**/site-packages/interviewer"))
+    assert files(ROOT / "interviewer") - files(installed) == set()
 
 
 def test_eval_has_its_own_cases(command, tmp_path):

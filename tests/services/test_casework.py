@@ -10,7 +10,7 @@ from interviewer.services.casework import Casework
 from interviewer.storage import audit
 from interviewer.storage.queue import Filter
 from interviewer.storage.tables import interviews, links
-from tests.desk import finish, hold
+from tests.desk import finish, hold, in_rows
 
 
 @pytest.fixture
@@ -100,6 +100,28 @@ def test_nothing_is_stored_for_someone_who_has_not_consented(engine, staff):
         correct(staff, "a", "name", "Dana")
 
 
+def test_undoing_a_correction_brings_back_what_it_took(engine, staff):
+    finish(engine, "a")
+    before = engine.result("a").answers["per_day"]
+    correct(staff, "a", "smokes", False)
+    assert [change.key for change in correct(staff, "a", "smokes", True)] == ["smokes", "per_day"]
+    assert engine.result("a").answers["per_day"] == before
+
+
+def test_an_addition_extends_the_corrected_answer(engine, staff):
+    hold(engine, "a", "yes", "My knee hurts", "Dana", "no", "2")
+    correct(staff, "a", "reason", "My hip hurts")
+    hold(engine, "a", "add to 1", "It is swollen")
+    assert engine.result("a").answers["reason"].value == "My hip hurts\nIt is swollen"
+
+
+def test_words_typed_before_the_consent_do_not_outlast_an_idle_stop(engine):
+    hold(engine, "a", "Will my wife learn of the quokka?")
+    engine.stop("a", "idle")
+    assert engine.result("a").status == "stopped"
+    assert b"quokka" not in in_rows(engine.store.database)
+
+
 def test_work_on_an_old_view_is_refused(engine, staff):
     hold(engine, "a", "yes", "My knee hurts")
     seen = staff.view("a").head.sequence
@@ -113,7 +135,7 @@ def test_work_on_an_old_view_is_refused(engine, staff):
 def test_the_respondent_goes_on_after_a_correction(engine, staff):
     turn = hold(engine, "a", "yes", "My knee hurts", "Dana", "yes")
     correct(staff, "a", "name", None, status="declined")
-    assert engine.resume("a") == turn
+    assert engine.resume("a").message == turn.message
     correct(staff, "a", "smokes", "no")
     with pytest.raises(StaleTurn):
         engine.reply("a", "7", turn.number)

@@ -41,3 +41,18 @@ def test_an_interview_is_read_by_the_model(tmp_path):
     assert result.status == "complete"
     assert result.answers["reason"].method in ("model", "confirmed")
     assert (result.answers["reason"].value, result.answers["smokes"].value) == (REASON, False)
+
+
+def test_the_shipped_helper_answers_a_side_question(tmp_path):
+    with serve(tmp_path, "clinic-intake", "--model", MODEL) as server, chromium() as browser:
+        expect.set_options(timeout=COLD_MODEL_MS)
+        person = Respondent(browser.new_page())
+        person.start(server.url)
+        person.click("Yes")
+        person.type("what does deductible mean?")
+        shown = person.page.locator(".conversation").inner_text()
+        for words in ("Automatic assistant", "before your insurance starts to pay", "Source: clinic-faq.md"):
+            assert words in shown
+        assert shown.rstrip().endswith("What brings you in today?")
+    with closing(Store(server.database)) as store, Interviewer(server.database, model=None) as desk:
+        assert desk.result(store.heads()[0].id).answers["reason"].status == "not_reached"
