@@ -1,6 +1,7 @@
 """Whether a question and a heading name one subject in different words."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 
 from interviewer.agents.tools.indexing.coverage import Match
 from interviewer.agents.tools.indexing.terms import Term
@@ -57,7 +58,11 @@ def _phrases(match: Match) -> tuple[str, str, str, str]:
 
 def _agree(match: Match, whole: float, subject: float, difference: float) -> bool:
     """The cosines are of the whole question, of its subject, and of the words in which the two subjects differ."""
-    if match.short and whole >= _ALIKE and len(match.missing) < len(match.untitled):
+    halved = any(
+        two.joined and one in match.missing and two.kind == "subject" and match.entry.has(two.key)
+        for one, two in pairwise(match.query)
+    )
+    if match.short and not halved and whole >= _ALIKE and len(match.missing) < len(match.untitled):
         return True
     if not match.untitled:
         return whole >= _ALIKE
