@@ -37,23 +37,32 @@ def serve(
         float | None, typer.Option(help="A kiosk clears after this many idle seconds. By default, 120.")
     ] = None,
     allow_web: options.AllowWeb = False,
+    api_only: Annotated[bool, typer.Option("--api-only", help="Serve the HTTP API, and no pages.")] = False,
+    agent: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="CONFIG", help="Offer this agent as a chat completion in the API. It can be repeated."),
+    ] = None,
+    log_format: Annotated[str | None, typer.Option(metavar="FORMAT", help="text, or json for JSON lines.")] = None,
 ) -> None:
-    """Serve the intake form and the staff pages. By default, only this machine can reach them."""
+    """Serve the intake form, the staff pages and the HTTP API. By default, only this machine can reach them."""
+    from interviewer.base import settings
+    from interviewer.services import logs, office
     from interviewer.services.upkeep import Retention
-    from interviewer.web.desk import opened
     from interviewer.web.hosting import Hosting
-    from interviewer.web.server import serve_page
+    from interviewer.web.server import Serving
+
+    hosting, retention = Hosting.chosen(host, port, public_url, cert, key), Retention.chosen(idle_hours, link_days)
+    serving = Serving(hosting, typer.echo, agent or (), settings.allow_web(allow_web), logs.is_json(log_format))
+    chosen = questionnaires or [], model, database, confidence
+    if api_only:
+        serving.api_alone(office.opened(*chosen, retention=retention, allow_web=allow_web))
+        return
+
+    from interviewer.web import desk
     from interviewer.web.watch import Kiosk
 
-    hosting = Hosting.chosen(host, port, public_url, cert, key)
-    opening = opened(
-        questionnaires or [],
-        model,
-        database,
-        confidence,
-        public_url=hosting.public_url,
-        retention=Retention.chosen(idle_hours, link_days),
-        kiosk=Kiosk.chosen(kiosk, kiosk_seconds),
-        allow_web=allow_web,
+    shared = Kiosk.chosen(kiosk, kiosk_seconds)
+    opening = desk.opened(
+        *chosen, public_url=hosting.public_url, retention=retention, kiosk=shared, allow_web=allow_web
     )
-    serve_page(hosting, opening, browser=not no_browser, say=typer.echo)
+    serving.site(opening, browser=not no_browser)

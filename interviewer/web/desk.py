@@ -1,38 +1,23 @@
 """What every visitor of one process shares: the questionnaires on offer, and the engine."""
 
 import atexit
-import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from streamlit import get_option
 
-from interviewer.base import settings
-from interviewer.base.errors import InterviewerError, QuestionnaireError
-from interviewer.models import catalog
-from interviewer.models.host import ollama_host
-from interviewer.questionnaire.loader import load_questionnaire
 from interviewer.questionnaire.schema import Questionnaire
-from interviewer.questionnaire.shipped import find_files, shipped
-from interviewer.services import upkeep
-from interviewer.services.engine import Engine
-from interviewer.services.interviewer import local_model
-from interviewer.storage.store import Store
+from interviewer.services import office, upkeep
 from interviewer.web.hosting import LOOPBACK, public_address
 from interviewer.web.watch import Kiosk, Watch
 
 
 @dataclass(frozen=True)
-class Desk:
-    questionnaires: Mapping[str, Questionnaire]
-    engine: Engine
-    ollama_answers: bool
+class Desk(office.Office):
     public_url: str
     """The address that links are made from, with no slash at its end."""
-    retention: upkeep.Retention
     kiosk: Kiosk
     watch: Watch
 
@@ -75,27 +60,12 @@ def opened(
     kiosk: Kiosk | None = None,
     allow_web: bool = False,
 ) -> Iterator[Desk]:
-    """What is not given comes from the environment. Only a helper's mistakes are found after Ollama is started."""
+    """What is not given comes from the environment."""
     global _open
-    questionnaires = _load(sources or [*filter(None, os.getenv("INTERVIEWER_QUESTIONNAIRES", "").split(os.pathsep))])
-    threshold, location = settings.confidence(confidence), database or settings.database()
-    public_url = public_url or _streamlit_url()
-    retention, kiosk = retention or upkeep.Retention.chosen(), kiosk or Kiosk.chosen()
-    Store(location).close()
-    with ExitStack() as last, ExitStack() as first:
-        reader = first.enter_context(local_model(model))
-        engine = Engine(location, reader, threshold, allow_web=settings.allow_web(allow_web))
-        # With the record closed before Ollama stops, a reply or narrative in hand is left for the next resume,
-        # instead of being stored as a fault of the model or holding up the exit.
-        first.callback(engine.store.close)
-        last.callback(engine.close)
-        for questionnaire in questionnaires.values():
-            engine.prepare(questionnaire)
-        engine.warm()
-        answers = reader is not None and catalog.version(ollama_host()) is not None
-        first.enter_context(upkeep.running(engine, retention))
-        watch = first.enter_context(Watch(kiosk).running())
-        _open = Desk(questionnaires, engine, answers, public_url, retention, kiosk, watch)
+    public_url, kiosk = public_url or _streamlit_url(), kiosk or Kiosk.chosen()
+    opening = office.opened(sources, model, database, confidence, retention=retention, allow_web=allow_web)
+    with opening as held, Watch(kiosk).running() as watch:
+        _open = Desk(**vars(held), public_url=public_url, kiosk=kiosk, watch=watch)
         try:
             yield _open
         finally:
@@ -106,24 +76,3 @@ def _streamlit_url() -> str:
     host, encrypted = get_option("server.address") or LOOPBACK, bool(get_option("server.sslCertFile"))
     origin = public_address(None, host, get_option("server.port"), encrypted=encrypted)
     return f"{origin}/{get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-
-
-def _load(sources: Sequence[str]) -> dict[str, Questionnaire]:
-    files = find_files(sources) if sources else list(shipped().values())
-    if not files:
-        raise InterviewerError(f"There is no questionnaire (a .yaml file) in {', '.join(sources)}.")
-    loaded: dict[str, Questionnaire] = {}
-    origins: dict[str, Path] = {}
-    problems: list[str] = []
-    for file in files:
-        try:
-            questionnaire = load_questionnaire(file)
-        except QuestionnaireError as error:
-            problems += error.problems
-            continue
-        if (other := origins.setdefault(questionnaire.id, file)) != file:
-            problems.append(f"{file}: the id {questionnaire.id!r} is also that of {other}; give one another `id`")
-        loaded[questionnaire.id] = questionnaire
-    if problems:
-        raise QuestionnaireError(problems)
-    return loaded

@@ -1,4 +1,4 @@
-"""Serves the site in this process, for `interviewer serve`."""
+"""Serves the site and the API in this process, for `interviewer serve`."""
 
 import errno
 import os
@@ -7,30 +7,89 @@ import socket
 import threading
 import tomllib
 import webbrowser
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
+from starlette.types import ASGIApp
+
+from interviewer.api.app import create_app
+from interviewer.api.gate import PREFIX
+from interviewer.api.limits import Limits
+from interviewer.api.server import beside, serve
+from interviewer.api.service import Service
 from interviewer.base.errors import InterviewerError
+from interviewer.models.endpoint import chosen_endpoint
+from interviewer.services import logs
 from interviewer.services.accounts import Accounts
-from interviewer.web.desk import Desk
+from interviewer.services.office import Office
+from interviewer.services.served_agents import served_agents
 from interviewer.web.hosting import Hosting
 
+if TYPE_CHECKING:
+    from interviewer.web.desk import Desk
 
-def serve_page(
-    hosting: Hosting, opening: AbstractContextManager[Desk], *, browser: bool, say: Callable[[str], None]
-) -> None:
-    """Runs until Ctrl-C or SIGTERM. The desk is opened once the port is had."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt), _bound(hosting.host, hosting.port) as listener, opening as desk:
-            run = _server(hosting)
-            for line in _greeting(hosting, desk):
-                say(line)
+Opened = TypeVar("Opened", bound=Office)
+
+
+@dataclass(frozen=True)
+class Serving:
+    """Both ways of serving run until Ctrl-C or SIGTERM, and open what they are given once the port is had."""
+
+    hosting: Hosting
+    say: Callable[[str], None]
+    agents: Sequence[Path] = ()
+    allow_web: bool = False
+    json_logs: bool = False
+    limits: Limits = field(default_factory=Limits.chosen)
+
+    def api_alone(self, opening: AbstractContextManager[Office]) -> None:
+        """Streamlit is never imported."""
+        with _until_stopped(), self._opened(opening) as (listener, _, service):
+            self._run(create_app(service), listener, _api_lines(self.hosting, service, alone=True))
+
+    def site(self, opening: "AbstractContextManager[Desk]", *, browser: bool) -> None:
+        with _until_stopped(), self._opened(opening) as (listener, desk, service):
+            app = beside(create_app(service), _site(self.hosting))
             if browser:
                 # A browser that runs in the terminal would block, and wait for this very server.
-                threading.Thread(target=webbrowser.open, args=(hosting.public_url,), daemon=True).start()
-            run([listener])
+                threading.Thread(target=webbrowser.open, args=(self.hosting.public_url,), daemon=True).start()
+            self._run(app, listener, [*_site_lines(self.hosting, desk), *_api_lines(self.hosting, service)])
+
+    @contextmanager
+    def _opened(self, opening: AbstractContextManager[Opened]) -> Iterator[tuple[socket.socket, Opened, Service]]:
+        if self.json_logs:
+            logs.use_json()
+        with _bound(self.hosting.host, self.hosting.port) as listener, opening as held:
+            agents = served_agents(self.agents, held.engine, allow_web=self.allow_web)
+            for agent in agents.values():
+                agent.warm()
+            for line in _office_lines(held):
+                self.say(line)
+            service = Service(
+                held.engine, held.questionnaires, retention=held.retention, agents=agents, limits=self.limits
+            )
+            with closing(service):
+                yield listener, held, service
+
+    def _run(self, app: ASGIApp, listener: socket.socket, lines: Iterable[str]) -> None:
+        if self.json_logs:
+            logs.use_json()
+        for line in [*lines, *(f"Warning: {warning}" for warning in self.hosting.warnings())]:
+            self.say(line)
+        _server(self.hosting)(app, listener)
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
     finally:
         signal.signal(signal.SIGTERM, before)
 
@@ -59,33 +118,43 @@ def _bound(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _greeting(hosting: Hosting, desk: Desk) -> Iterator[str]:
-    names = (f"{name} (by invitation)" if one.invited_only else name for name, one in desk.questionnaires.items())
+def _office_lines(office: Office) -> Iterator[str]:
+    names = (f"{name} (by invitation)" if one.invited_only else name for name, one in office.questionnaires.items())
     yield f"Questionnaires: {', '.join(names)}"
-    yield _reader(desk)
+    if (model := office.engine.model) is None:
+        yield "Replies are read by rules alone, with no model. `interviewer setup` gets one."
+    elif not office.model_answers:
+        host = "The model's server" if chosen_endpoint() else "Ollama"
+        yield f"{host} does not answer, so replies are read by rules alone until it serves {model.name}."
+    else:
+        yield f"Replies are read by rules and the model {model.name}."
+
+
+def _site_lines(hosting: Hosting, desk: "Desk") -> Iterator[str]:
     yield f"The form is at {hosting.public_url} (Ctrl-C stops it)."
-    if hosting.own_url != hosting.public_url:
-        yield f"The server itself is at {hosting.own_url}."
     yield f"The staff pages are at {hosting.public_url}/staff"
     if not Accounts(desk.engine.store.database).names():
         yield "There is no staff account yet. Make one, on the same database, with: interviewer staff add NAME"
     if desk.kiosk.always:
         yield f"Every page is a kiosk, and clears after {desk.kiosk.seconds:g} idle seconds."
-    for warning in hosting.warnings():
-        yield f"Warning: {warning}"
 
 
-def _reader(desk: Desk) -> str:
-    model = desk.engine.model
-    if model is None:
-        return "Replies are read by rules alone, with no model. `interviewer setup` gets one."
-    if not desk.ollama_answers:
-        return f"Ollama does not answer, so replies are read by rules alone until it serves {model.name}."
-    return f"Replies are read by rules and the model {model.name}."
+def _api_lines(hosting: Hosting, service: Service, *, alone: bool = False) -> Iterator[str]:
+    yield f"The API is at {hosting.public_url}{PREFIX}{' (Ctrl-C stops it).' * alone}"
+    if service.agents:
+        yield f"Agents: {', '.join(service.agents)}"
+    if (alone or service.agents) and not service.tokens.every():
+        yield "There is no token yet. Make one, on the same database, with: interviewer token create NAME"
+    if hosting.own_url != hosting.public_url:
+        yield f"The server itself is at {hosting.own_url}."
 
 
-def _server(hosting: Hosting) -> Callable[[list[socket.socket]], None]:
-    import uvicorn
+def _server(hosting: Hosting) -> Callable[[ASGIApp, socket.socket], None]:
+    tls = hosting.certificate
+    return partial(serve, cert=tls.file, key=tls.key_file) if tls else serve
+
+
+def _site(hosting: Hosting) -> ASGIApp:
     from streamlit.web.bootstrap import load_config_options
 
     from interviewer.web import site
@@ -108,13 +177,4 @@ def _server(hosting: Hosting) -> Callable[[list[socket.socket]], None]:
     app = site.app()
     # As flags, these win over any Streamlit settings that the user keeps for other apps.
     load_config_options({**options, "server_sslCertFile": cert, "server_sslKeyFile": key})
-    config = uvicorn.Config(
-        Guard(app, configured=True),
-        log_level="warning",
-        # It would hold the tokens of links.
-        access_log=False,
-        timeout_graceful_shutdown=3,
-        ssl_certfile=cert,
-        ssl_keyfile=key,
-    )
-    return uvicorn.Server(config).run
+    return Guard(app, configured=True)

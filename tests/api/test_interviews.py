@@ -115,6 +115,7 @@ def test_staff_list_export_and_erase_under_the_tokens_name(serve, engines):
 
 def test_an_export_is_whole_or_visibly_broken(api, monkeypatch):
     api.start(*WHOLE)
+    assert api.get("/questionnaires/panel/export?format=json").json() == []
     assert refused(api.get("/questionnaires/nothing/export")) == (404, "not_found")
     assert refused(api.get("/questionnaires/visit/export?anonymus=true")) == (422, "invalid")
     assert refused(api.get("/questionnaires/visit/export?anonymous=1&format=transcripts")) == (422, "cannot_export")
