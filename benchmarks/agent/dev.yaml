@@ -41,5 +41,5 @@
 - {kind: lookup, ask: "What is my monthly fee?", has: ["47"]}
 - {kind: lookup, ask: "Show me my membership", has: [Family]}
 - {kind: several, ask: "What is a copay and where can I park?", has: [fixed amount, lot behind], source: faq.md}
-- {kind: several, ask: "What is glaucoma and how is it treated?", rows: [139, 142], has: [cure]}
+- {kind: several, ask: "What is glaucoma and how is it treated?", rows: [139, 142], has: [cured]}
 - {kind: several, ask: "What does my plan cost over 12 months?", has: ["564"]}

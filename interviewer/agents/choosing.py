@@ -22,6 +22,7 @@ def fitting(work: Work, context: Context) -> list[str]:
             fits = words.has("near", question) or names(name, question, context)
         elif kind == "lookup":
             fits = words.has("record", question) or (words.has("own", question) and names(name, question, context))
+            fits = fits and all(step.tool != name for step in work.current)
         else:
             fits = kind not in {"knowledge", "web_search", "ask_user"}
         if fits:

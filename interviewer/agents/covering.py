@@ -63,7 +63,7 @@ class _Fit:
         if self._same_aspect or (first and _keys(self._title, "aspect")):
             return True
         only_the_heading = (self.wanted & spoken) <= _keys(self._title) and (not short or subject == self.wanted)
-        return self._has_the_rest() if only_the_heading else True
+        return not only_the_heading or (self.wanted <= spoken and self._has_the_rest())
 
     def _has_the_rest(self) -> bool:
         """Even the everyday words, of the clause that asks."""

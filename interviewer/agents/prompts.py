@@ -29,6 +29,7 @@ _CLASSIC = re.compile(r"Action(?: Input)?\W{0,3}:|Final Answer", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(tools|tool_names|input|agent_scratchpad)\}|\{\{|\}\}")
 _CONTROL = re.compile(r"<(?=[|｜/a-z_]+[|｜>])|<(?=[|｜])|\[(?=/?(?:INST|THINK|TOOL_))", re.IGNORECASE)
 _LABEL = re.compile(r"\b(thought|action|action[ _]input|observation|final[ _]answer|question)([*_ \d]*):", re.I)
+_ARITHMETIC = r"^(sqrt)?[0-9(-][-0-9 +*/().%^]{0,80}$"
 _CONDENSED = 30
 """Tokens of an older step's observation."""
 
@@ -75,7 +76,13 @@ def step_schema(kit: Kit, names: Sequence[str], may_answer: bool) -> Json:
         properties = {"tool": {"const": name}, **fields}
         return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
 
-    forms = [form(name, input=kit.schemas[name]) for name in names]
+    def arguments(name: str) -> Json:
+        schema = kit.schemas[name]
+        if kit.kinds[name] == "calculator":  # A small model copies the units along with the numbers.
+            return {**schema, "properties": {"expression": {"type": "string", "pattern": _ARITHMETIC}}}
+        return schema
+
+    forms = [form(name, input=arguments(name)) for name in names]
     return {"anyOf": [*forms, form(ANSWER, answer={"type": "string"})] if may_answer else forms}
 
 

@@ -155,7 +155,8 @@ class OllamaModel(Guarded):
             known = self._profile
             if known is None or not known.probed or known.digest != guess.digest:
                 # The probe follows the job's own opening, or it would evict what the server has cached of that.
-                fits = job.size < self._context(guess) // 2
+                # An agent's opening asks for steps, though, and the model would answer the probe with a long one.
+                fits = job.size < self._context(guess) // 2 and not (job.schema or job.tools or job.stop)
                 self._profile = known = self._probe(guess, until, (*job.prompt[:-1], *PROBE) if fits else PROBE)
             return known
         finally:

@@ -101,6 +101,14 @@ def test_the_files_come_before_a_tool_that_only_shares_a_word(scripted):
     assert agent.run("Are you open on Saturday?").sources == ["faq.md, What are the opening hours?"]
 
 
+def test_a_record_can_go_into_a_sum(scripted):
+    tools = {"mine": LOOKUP, "sums": {"type": "calculator"}}
+    agent, script = scripted(tools, as_json(tool="sums", input={"expression": "47 * 12"}))
+    assert agent.run("What does my plan cost over 12 months?", MEMBER).answer == "47 × 12 = 564"
+    offered = [form["properties"]["tool"]["const"] for form in script.seen[0].body["format"]["anyOf"]]
+    assert offered == ["sums", "final_answer"]
+
+
 def test_a_failed_model_leaves_the_search(scripted):
     agent, _ = scripted({"faq": FAQ}, SERVER_ERROR, native=True)
     run = agent.run("What is a copay?")
