@@ -103,7 +103,7 @@ async def erase_interview(request: Request, interview_id: str) -> Response:
     if caller.is_staff:
         await service.patient(Casework(service.engine, caller.actor).erase, interview_id)
     else:
-        await service.patient(service.engine.erase, [interview_id], "respondent", "withdrawal")
+        await service.patient(service.engine.withdraw, interview_id)
     return Response(status_code=204)
 
 

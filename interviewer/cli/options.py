@@ -41,11 +41,7 @@ def day(today: str | None) -> date | None:
 @contextmanager
 def connected(model: str) -> Iterator["Door | None"]:
     """The named model, with an Ollama that runs for as long as it is needed. None is for rules alone."""
-    if model.strip().lower() == "none":
-        yield None
-        return
-    from interviewer.models.connect import connect
-    from interviewer.models.server import running_ollama
+    from interviewer.models import connect
 
-    with running_ollama():
-        yield connect(model)
+    with connect.connected(model) as door:
+        yield door

@@ -42,6 +42,12 @@ class Archive:
         self.refresh(self.stale(questionnaire))
         return (Digest.model_validate_json(data) for _, data in self._digests.each(questionnaire))
 
+    def briefly(self, heads: Sequence[Head]) -> list[tuple[Head, Digest]]:
+        """For a few interviews. It writes nothing, and leaves out one that has been erased meanwhile."""
+        found = {name: Digest.model_validate_json(data) for name, data in self._digests.fresh(heads).items()}
+        found |= {head.id: digest_of(read) for head, read in self.sessions([h for h in heads if h.id not in found])}
+        return [(head, found[head.id]) for head in heads if head.id in found]
+
     def matching(self, search: str, questionnaire: str | None = None) -> set[str]:
         """The ids of the interviews that hold every word of `search`, whatever its case and accents."""
         self.refresh(self.stale(questionnaire))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from interviewer.base.errors import StaleTurn
 from interviewer.interview import intervening
-from interviewer.interview.digest import Digest, digest_of
+from interviewer.interview.digest import Digest
 from interviewer.interview.session import Session
 from interviewer.record import events as e
 from interviewer.record.views import Status
@@ -37,7 +37,7 @@ class Casework:
         """One page of the queue, and the count of all that match. It refreshes itself, so its caller logs it."""
         among = self._archive.matching(search, wanted.questionnaire).__contains__ if search.strip() else None
         heads, total = queue.page(self._store.database, wanted, limit, offset, among)
-        return [Row(head, digest_of(session)) for head, session in self._archive.sessions(heads)], total
+        return [Row(*brief) for brief in self._archive.briefly(heads)], total
 
     def note(self, action: str, subject: str = "", detail: str = "") -> None:
         audit.log(self._store.database, self._actor, action, subject, detail)

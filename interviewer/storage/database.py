@@ -20,6 +20,8 @@ from interviewer.storage.sqlite import SQLite
 from interviewer.storage.tables import REVISION, SEALED, notes
 
 PURGE_SECONDS = 30.0
+SLOW_PURGE_SECONDS = 3.0
+_CALM = 50
 KEY, _PURGE_OWED = "key", "purge_owed"
 
 _NOTE = sa.select(notes.c.value).where(notes.c.name == sa.bindparam("name"))
@@ -34,6 +36,7 @@ class Database:
         self.name = self._backend.name
         self.codec = codec.Codec()
         self._closed = self._plain = False
+        self._calm_until = 0.0
         try:
             self._migrate()
             if unlock and self.name != MEMORY:
@@ -111,11 +114,18 @@ class Database:
         connection.execute(notes.delete().filter_by(name=_PURGE_OWED))
         connection.execute(notes.insert(), {"name": _PURGE_OWED, "value": os.urandom(8).hex()})
 
-    def purge(self) -> None:
-        """Rewrite the files without what was deleted, where that is owed."""
+    def purge(self, *, patient: bool = False) -> None:
+        """Rewrite the files without what was deleted, where that is owed.
+
+        Replies wait meanwhile, so a `patient` call leaves it owed for a while after a slow one.
+        """
         if self.note(_PURGE_OWED) is None:
             return
+        if patient and time.monotonic() < self._calm_until:
+            self.scrub()
+            return
         with self.alone():
+            began = time.monotonic()
             if (owed := self.note(_PURGE_OWED)) is None:
                 return
             with self.reading() as connection:
@@ -130,6 +140,8 @@ class Database:
                 time.sleep(0.05)
             with self.writing() as connection:
                 connection.execute(notes.delete().filter_by(name=_PURGE_OWED, value=owed))
+            if (taken := time.monotonic() - began) > SLOW_PURGE_SECONDS:
+                self._calm_until = time.monotonic() + _CALM * taken
 
     def close(self) -> None:
         self._closed = True

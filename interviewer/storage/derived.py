@@ -51,6 +51,13 @@ class Extracts:
                 }
         return found
 
+    def fresh(self, heads: Sequence[Head]) -> dict[str, bytes]:
+        """Those that were made at these very heads."""
+        query = sa.select(extracts.c.interview_id, extracts.c.sequence).filter_by(kind=self._kind)
+        with self._database.reading() as connection:
+            made = set(connection.execute(query.where(extracts.c.interview_id.in_([head.id for head in heads]))))
+        return self.get([head.id for head in heads if (head.id, head.sequence) in made])
+
     def each(self, questionnaire: str | None = None) -> Iterator[tuple[str, bytes]]:
         """With its interview's id, the oldest first. No read stays open between batches, to hold up an erasure."""
         query = sa.select(interviews.c.id).where(*_of(questionnaire)).order_by(interviews.c.started_at, interviews.c.id)

@@ -22,14 +22,16 @@ from interviewer.storage.tables import (
 _BATCH = 200
 
 
-def erase(database: Database, interview_ids: Sequence[str], actor: str, detail: str = "") -> int:
-    """Gives the count. The words are in no file of the database when it returns."""
+def erase(
+    database: Database, interview_ids: Sequence[str], actor: str, detail: str = "", *, patient: bool = False
+) -> int:
+    """Gives the count. The words are in no file of the database when it returns, unless `patient` puts that off."""
     count = 0
     for start in range(0, len(interview_ids), _BATCH):
         with database.writing() as connection:
             count += sum(_erase(connection, name, actor, detail) for name in interview_ids[start : start + _BATCH])
             database.owe_purge(connection)
-    database.purge()
+    database.purge(patient=patient)
     return count
 
 

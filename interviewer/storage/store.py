@@ -208,7 +208,7 @@ class Store:
             ]
         except ValidationError:
             raise StorageError(
-                "This interview was written by a newer version of interviewer, or its record is damaged."
+                f"The interview {interview_id!r} was written by a newer version of interviewer, or is damaged."
             ) from None
 
     def _rows(self, interview_id: str, after: int, new: Sequence[Event]) -> list[dict[str, Any]]:

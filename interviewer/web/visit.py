@@ -127,7 +127,7 @@ class Visit:
         self.withdrawing = False
         try:
             self.admit()
-            self.engine.erase([self.interview_id], "respondent", "withdrawal")
+            self.engine.withdraw(self.interview_id)
         except UnknownInterview:
             return
         except Exception as error:

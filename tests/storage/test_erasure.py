@@ -143,3 +143,17 @@ def test_age_counts_from_the_last_reply(engines):
     assert erasure.older_than(opened, moment) == ["old"]
     assert erasure.older_than(opened, moment, "another") == []
     assert erasure.older_than(opened, moment - timedelta(days=1)) == []
+
+
+def test_withdrawals_share_a_slow_purge_and_staff_do_not_wait_for_it(engines, monkeypatch):
+    monkeypatch.setattr(database, "SLOW_PURGE_SECONDS", 0)
+    monkeypatch.setattr(database, "_CALM", 10**9)
+    engine = engines()
+    for name in "abc":
+        hold(engine, name, "yes")
+    engine.withdraw("a")
+    assert engine.store.database.note("purge_owed") is None
+    engine.withdraw("b")
+    assert engine.store.database.note("purge_owed") and engine.store.erased(["b", "c"]) == ["b"]
+    engine.erase(["c"], "pat")
+    assert engine.store.database.note("purge_owed") is None
