@@ -50,6 +50,7 @@ def serving(folder, *flags, trusted=None):
         process.kill()
 
 
+@pytest.mark.corpus
 def test_the_api_alone_with_tls_an_agent_and_json_logs(tmp_path):
     cert, key = certificates.self_signed(tmp_path)
     flags = ["--api-only", "--cert", str(cert), "--key", str(key), "--agent", str(EXAMPLE), "--log-format", "json"]
@@ -64,6 +65,7 @@ def test_the_api_alone_with_tls_an_agent_and_json_logs(tmp_path):
     assert routes[-3:] == ["/api/v1/interviews", "/api/v1/chat/completions", "other"]
 
 
+@pytest.mark.corpus
 def test_the_api_beside_the_pages(tmp_path):
     with serving(tmp_path) as client:
         assert client.post("/api/v1/interviews", json={"questionnaire": "user-research"}).json()["number"] == 1
