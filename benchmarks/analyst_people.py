@@ -7,7 +7,11 @@ from random import Random
 from interviewer import Interviewer, load_questionnaire
 
 HERE = Path(__file__).parent
-SOURCES = {"commuting": HERE / "analyst_survey.yaml", "course": HERE / "analyst_course.yaml", "tenants": HERE / "analyst_tenants.yaml"}
+SOURCES = {
+    "commuting": HERE / "analyst_survey.yaml",
+    "course": HERE / "analyst_course.yaml",
+    "tenants": HERE / "analyst_tenants.yaml",
+}
 
 
 def some(random, options, chance):
@@ -101,8 +105,28 @@ def tenant(random):
     return person | {"safe": random.choice(["Very unsafe", "Unsafe", "Safe", "Very safe"])}
 
 
-MAKERS = {"clinic-intake": patient, "legal-aid-intake": applicant, "user-research": user, "commuting": commuter, "course": learner, "tenants": tenant}
-DECLINABLE = {"weight", "pain", "income", "recommend", "cost", "satisfaction", "devices", "gender", "symptoms", "b3", "d3", "rent"}
+MAKERS = {
+    "clinic-intake": patient,
+    "legal-aid-intake": applicant,
+    "user-research": user,
+    "commuting": commuter,
+    "course": learner,
+    "tenants": tenant,
+}
+DECLINABLE = {
+    "weight",
+    "pain",
+    "income",
+    "recommend",
+    "cost",
+    "satisfaction",
+    "devices",
+    "gender",
+    "symptoms",
+    "b3",
+    "d3",
+    "rent",
+}
 
 
 def interviewed(database, name, count=60, seed=1):

@@ -1,7 +1,8 @@
 """Questions for the analyst, each with its truth in plain Python over what the simulated people meant to say.
 
-A language model wrote them. `HELD_OUT` and `UNANSWERABLE` were written before the analyst was, and `commuting` is in
-no other list. A truth is a number, a label, or the numbers of several groups in any order.
+The language model that wrote the analyst wrote these too. `HELD_OUT` and `UNANSWERABLE` came before the analyst.
+`SECOND` and then `THIRD` came later, in looser words and each with a new questionnaire, and the analyst was improved
+after the first run of each. A truth is a number, a label, or the numbers of several groups in any order.
 """
 
 from collections import Counter
@@ -57,15 +58,20 @@ HELD_OUT = [
      lambda p: len(having(p, "symptoms", lambda v: "cough" in v and "fever" not in v))),
     (CLINIC, "What percentage of those with allergies also have a rash?",
      lambda p: percent(having(p, "has_allergies"), "symptoms", lambda v: "rash" in v)),
-    (CLINIC, "How many people weigh between 70 and 90 kg?", lambda p: len(having(p, "weight", lambda v: 70 <= v <= 90))),
-    (LEGAL, "How many applicants came to us about housing or debt?", lambda p: len(equal(p, "area", "housing", "debt"))),
+    (CLINIC, "How many people weigh between 70 and 90 kg?",
+     lambda p: len(having(p, "weight", lambda v: 70 <= v <= 90))),
+    (LEGAL, "How many applicants came to us about housing or debt?",
+     lambda p: len(equal(p, "area", "housing", "debt"))),
     (LEGAL, "What's the typical (median) monthly household income?", lambda p: median(values(p, "income"))),
     (LEGAL, "Break down the cases by problem area.", lambda p: list(Counter(values(p, "area")).values())),
-    (LEGAL, "For how many clients is it not safe to leave a message?", lambda p: len(equal(p, "safe_to_message", False))),
-    (LEGAL, "How many households earn less than $1,500 a month?", lambda p: len(having(p, "income", lambda v: v < 1500))),
+    (LEGAL, "For how many clients is it not safe to leave a message?",
+     lambda p: len(equal(p, "safe_to_message", False))),
+    (LEGAL, "How many households earn less than $1,500 a month?",
+     lambda p: len(having(p, "income", lambda v: v < 1500))),
     (LEGAL, "What share of the family cases have a court hearing or deadline coming up?",
      lambda p: percent(equal(p, "area", "family"), "has_hearing")),
-    (RESEARCH, "How many users gave us a 9 or 10 on likelihood to recommend?", lambda p: len(equal(p, "recommend", 9, 10))),
+    (RESEARCH, "How many users gave us a 9 or 10 on likelihood to recommend?",
+     lambda p: len(equal(p, "recommend", 9, 10))),
     (RESEARCH, "Is the mean recommendation score lower for people who had trouble than for those who didn't?",
      lambda p: [mean(values(group, "recommend")) for group in split(p, "had_trouble")]),
     (RESEARCH, "How many respondents use it on both a phone and a computer?",
@@ -98,7 +104,8 @@ SECOND = [
     (COURSE, "How many learners passed?", lambda p: len(having(p, "b4"))),
     (COURSE, "What's the pass rate in bookkeeping?", lambda p: percent(equal(p, "a1", "Bookkeeping"), "b4")),
     (COURSE, "How many people failed the exam?", lambda p: len(equal(p, "b4", False))),
-    (COURSE, "How many retirees signed up for pottery?", lambda p: len(equal(equal(p, "a2", "Retired"), "a1", "Pottery"))),
+    (COURSE, "How many retirees signed up for pottery?",
+     lambda p: len(equal(equal(p, "a2", "Retired"), "a1", "Pottery"))),
     (COURSE, "What was average attendance?", lambda p: mean(values(p, "b2"))),
     (COURSE, "How many made it to all 12 sessions?", lambda p: len(equal(p, "b2", 12))),
     (COURSE, "Did the people who passed put in more homework hours than those who didn't?",
@@ -146,7 +153,8 @@ THIRD = [
     (TENANTS, "What percentage of homes have mould?", lambda p: percent(p, "faults", lambda v: "Damp or mould" in v)),
     (TENANTS, "What do people in Oak Park pay in rent on average?",
      lambda p: mean(values(equal(p, "estate", "Oak Park"), "rent"))),
-    (TENANTS, "How many three-bedroom houses are there?", lambda p: len(equal(equal(p, "kind", "House"), "bedrooms", 3))),
+    (TENANTS, "How many three-bedroom houses are there?",
+     lambda p: len(equal(equal(p, "kind", "House"), "bedrooms", 3))),
     (TENANTS, "How many people have lived here for more than ten years?",
      lambda p: len(having(p, "years", lambda v: v > 10))),
     (TENANTS, "Which estate has the longest average wait for repairs?",
@@ -165,14 +173,16 @@ THIRD = [
     (TENANTS, "How many haven't asked for a repair this year?", lambda p: len(equal(p, "repair", False))),
     (TENANTS, "What's the cheapest bungalow rent?", lambda p: min(values(equal(p, "kind", "Bungalow"), "rent"))),
     (TENANTS, "How many responses did we get from each estate?", lambda p: list(Counter(values(p, "estate")).values())),
-    (TENANTS, "How many households reported no problems with their home at all?", lambda p: len(equal(p, "faults", []))),
+    (TENANTS, "How many households reported no problems with their home at all?",
+     lambda p: len(equal(p, "faults", []))),
     (TENANTS, "Median rent by number of bedrooms", lambda p: [median(values(g, "rent")) for g in split(p, "bedrooms")]),
     (TENANTS, "What share of people with heating problems have requested a repair?",
      lambda p: percent(ticked(p, "faults", "Broken heating"), "repair")),
     (COURSE, "How many over-60s took first aid?",
      lambda p: len(equal(having(p, "a3", lambda v: v > 60), "a1", "First aid"))),
     (COURSE, "What's the biggest bursary we gave?", lambda p: max(values(p, "c2"))),
-    (COURSE, "Were people with a bursary any more likely to pass?", lambda p: [percent(g, "b4") for g in split(p, "c1")]),
+    (COURSE, "Were people with a bursary any more likely to pass?",
+     lambda p: [percent(g, "b4") for g in split(p, "c1")]),
     (COURSE, "How many students missed no sessions, i.e. attended 12?", lambda p: len(equal(p, "b2", 12))),
     (CLINIC, "Of the patients who aren't on any medicines, how many have headaches?",
      lambda p: len(ticked(equal(p, "takes_medicines", False), "symptoms", "headache"))),

@@ -113,6 +113,9 @@ def _execute(program: str, inputs: dict[str, Any], today: date, limits: Limits) 
         return "", "", "TimeoutError: it ran too long." if error.timed_out else "The code crashed the sandbox."
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
         hint = f" Use plain Python, or {', '.join(MODULES)}." * isinstance(error.exception(), ImportError)
+        hint += ". For a number's digits, use str(n)." * bool(
+            re.search(r"'int' (object is not|has no len)", str(error))
+        )
         return "", "", error.display("type-msg") + hint
     except monty.MontyError as error:
         return "", "", str(error)

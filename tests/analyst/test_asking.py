@@ -132,12 +132,18 @@ def test_code_is_tried_again_with_its_fault_and_labelled(ask):
     model = Scripted("print(750)", "```python\nprint(percentile([row['bill'] for row in rows], 90))\n```")
     (found,) = ask("What is the 90th percentile of the bill?", model=model).findings
     assert found.model_written and not found.exact and "Use `rows`" in model.prompts[1]
-    assert "model-written code: 750.0" in found.text and "over 6 interviews" in found.text and "1 declined" in found.text
+    assert (
+        "model-written code: 750.0" in found.text and "over 6 interviews" in found.text and "1 declined" in found.text
+    )
 
 
-@pytest.mark.parametrize("code", ["print(percentile([row['bill'] for row in rows], 50))", "print(len(rows) * 90)", "1 / 0"])
+@pytest.mark.parametrize(
+    "code", ["print(percentile([row['bill'] for row in rows], 50))", "print(len(rows) * 90)", "1 / 0"]
+)
 def test_code_for_another_question_is_not_shown(ask, code):
-    assert ask("What is the 90th percentile of the bill?", model=Scripted(code, code)).answer.startswith("This could not")
+    assert ask("What is the 90th percentile of the bill?", model=Scripted(code, code)).answer.startswith(
+        "This could not"
+    )
 
 
 def test_a_failing_model_is_reported(ask):
@@ -174,7 +180,10 @@ def test_the_web_gets_the_question_alone_and_only_where_allowed(ask, queries):
     found = ask(question, allow_web=True)
     assert "zanzibar" in found.answer and queries == ["what is the national guidance on hotel pillows?"]
     assert "https://example.org/a" in found.sources
-    ask(" ".join(f"What is the national guidance on {thing}?" for thing in ("tea", "soap", "beds", "keys")), allow_web=True)
+    ask(
+        " ".join(f"What is the national guidance on {thing}?" for thing in ("tea", "soap", "beds", "keys")),
+        allow_web=True,
+    )
     assert len(queries) == 1 + MOST_WEB_SEARCHES
 
 

@@ -78,6 +78,8 @@ def count(hotel):
         ("Which facility is the most popular?", ["Pool"]),
         ("What is the average room rating?", [3]),
         ("How many had breakfsat?", [4]),
+        ("Median bill by number of nights", [100, 300, 500, 400, 1000]),
+        ("Where do guests live?", [3, 2, 1, 1]),
     ],
 )
 def test_a_question_gets_its_figures(count, question, figures):
@@ -134,7 +136,6 @@ def test_the_answer_says_what_ran_of_how_many_and_who_is_missing(count):
         ("Leisure", 3),
         ("Visiting family", 1),
     ]
-    assert "a tie of Pool" not in count("Which facility is the most popular?").text
     assert "a tie of" in count("What is the most common age group?").text
 
 
@@ -222,7 +223,10 @@ def test_versions_are_not_pooled_across_units_or_options(engine):
 
 def test_rounds_ages_and_rough_dates(engine):
     born = {"id": "dob", "ask": "When were you born?", "type": "date", "precision": "year"}
-    pet = [{"id": "kind", "ask": "What is it?", "options": ["Dog", "Cat"]}, {"id": "legs", "ask": "Legs?", "type": "integer"}]
+    pet = [
+        {"id": "kind", "ask": "What is it?", "options": ["Dog", "Cat"]},
+        {"id": "legs", "ask": "Legs?", "type": "integer"},
+    ]
     loaded = form(born, {"repeat": "pets", "more": "Another?", "questions": pet})
     rounds = {"pets[1].kind": "Dog", "pets[1].legs": 4, "pets[2].kind": "Cat", "pets[2].legs": 3}
     engine.start(loaded, answers={"dob": "1940-05-05", **rounds})

@@ -21,6 +21,7 @@ from interviewer.agents.analyst.tokens import phrases
 
 PASSED = ("verb", "have", "with", "light", "vague", "to", "of", "any", "only", "unknown")
 """What may stand between two items that belong together."""
+_BEFORE_ONLY = ("verb", "have", "with", "light", "vague", "to", "of", "among")
 _SIDES = {"ormore": "from", "orbetter": "from", "orless": "upto", "orworse": "upto"}
 _FATES = {
     "declined": ("declined",),
@@ -111,8 +112,8 @@ class Atoms:
             rivals = any(other is not item and other.column is item.column and other.values for other in self.items)
             if not side or (own := ranks.get(item.values[0])) is None or (rivals and side in ("over", "under")):
                 continue
-            ends = (own, None) if side in ("from", "over") else (None, own)
-            limit = Within(item.column, *ends, strict=side in ("over", "under"))
+            low, high = (own, None) if side in ("from", "over") else (None, own)
+            limit = Within(item.column, low, high, strict=side in ("over", "under"))
             chosen = tuple(value for value, rank in ranks.items() if rank is not None and limit.admits(rank))
             if not chosen:
                 raise Absent(f"no option of “{item.column.label}” is in that range")
@@ -123,7 +124,7 @@ class Atoms:
         item, items = self.items[at], self.items
         column = item.column
         assert column
-        only = "only" in (kind_at(items, neighbour(items, at, -1, PASSED[:-3] + ("among",))), kind_at(items, at + 1))
+        only = "only" in (kind_at(items, neighbour(items, at, -1, _BEFORE_ONLY)), kind_at(items, at + 1))
         if item.values and kind_at(items, at - 1) == "how":
             return replace(item, values=())
         if item.values:
@@ -216,10 +217,10 @@ class Atoms:
 
 def _denied(condition: Condition) -> Condition:
     """Beside Yes and No there may be a "Don't know", which is not a no."""
-    if isinstance(condition, Is) and _is_affirmative(condition.column, condition.values):
-        if no := tuple(option.value for option in condition.column.options if is_no(option)):
-            return Is(condition.column, no)
-    return negation(condition)
+    if not isinstance(condition, Is) or not _is_affirmative(condition.column, condition.values):
+        return negation(condition)
+    no = tuple(option.value for option in condition.column.options if is_no(option))
+    return Is(condition.column, no) if no else negation(condition)
 
 
 def _is_affirmative(column: Column, values: tuple[str, ...]) -> bool:

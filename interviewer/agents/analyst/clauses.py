@@ -1,5 +1,6 @@
 """How a question's conditions go together: and, or, who is meant, what is counted, and what is set against what."""
 
+import itertools
 from collections.abc import Sequence
 
 from interviewer.agents.analyst.atoms import PASSED, kind_at, neighbour
@@ -23,7 +24,7 @@ def _condition(item: Item) -> Condition:
 def _joints(items: Sequence[Item]) -> list[str]:
     """What stands between each condition and the next. In a list, a comma means what the last joint means."""
     places, joints = _places(items), list[str]()
-    for first, second in reversed(list(zip(places, places[1:], strict=False))):
+    for first, second in reversed(list(itertools.pairwise(places))):
         between = {item.kind for item in items[first:second]}
         listing = "," in between and joints and between <= {"atom", ",", *PASSED, "by", "among"}
         joints.append("or" if "or" in between else "and" if "and" in between else joints[-1] if listing else "")
@@ -162,9 +163,12 @@ def contrast(items: list[Item], *, measured: bool) -> tuple[tuple[Condition, ...
             shared.append(at)
     common = combined([item for at, item in enumerate(items) if item.kind != "atom" or at in shared])
     for at, item in enumerate(items):
-        if at in used or at in shared or item.kind == "rest":
-            items[at] = Item("light")
-        elif item.kind in ("and", "or") and min(used) < at < max(used):
+        if (
+            at in used
+            or at in shared
+            or item.kind == "rest"
+            or (item.kind in ("and", "or") and min(used) < at < max(used))
+        ):
             items[at] = Item("light")
     assert groups[0]
     if common and any(group and _exclude_each_other(group, common) for group in groups):

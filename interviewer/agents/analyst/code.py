@@ -18,6 +18,7 @@ from interviewer.base.errors import ModelError
 
 _LETTERS = "ABCD"
 _SURE = 0.9
+_ELLIPTIC = {"count", "share", "verb", "have", "not", "rest", "rel", "of", "people", "role", "sum"}
 _QUOTES, _LISTED = 3, 12
 
 
@@ -41,12 +42,13 @@ class Code(Tool):
             read = self._with_model(question, read)
             if not read.readings and read.columns and not (read.unknown or read.absent or following.subject):
                 model = self.workshop.model
-                if model and (found := scripted(question, read.columns, study.frame, model, study.today)):
-                    return found
+                if model and (script := scripted(question, read.columns, study.frame, model, study.today)):
+                    return script
         except ModelError as error:
             study.notes.append(f"The model could not be used: {error}")
         plans = [[replace(q, among=both([following.subject, q.among])) for q in r.queries] for r in read.readings]
-        if read.unknown and (len(plans) != 1 or lacks_a_subject(read.readings[0].linked)):
+        numeric = any(map(str.isdigit, "".join(read.unknown)))
+        if read.unknown and (len(plans) != 1 or numeric or lacks_a_subject(read.readings[0].linked)):
             return self._lacking(read, plans)
         if not plans:
             reason = f"The data does not say: {read.problem}." if read.absent or not read.columns else ""
@@ -128,9 +130,6 @@ def _elliptic(question: str, read: Understood, earlier: Query | None) -> Query |
     if "share" not in read.kinds and event is earlier.event:
         return None
     return replace(earlier, measure="share" if "share" in read.kinds else "count", event=event)
-
-
-_ELLIPTIC = {"count", "share", "verb", "have", "not", "rest", "rel", "of", "people", "role", "sum"}
 
 
 def _quoting(finding: Finding, quotes: list[Quote]) -> Finding:

@@ -5,6 +5,7 @@ from typing import Any
 
 from interviewer.agents.analyst import prompts
 from interviewer.agents.analyst.frame import Column, Frame
+from interviewer.agents.analyst.linking import lacks_a_subject
 from interviewer.agents.analyst.reading import Understood
 from interviewer.models.door import Embedder, Model, Unusable
 
@@ -37,7 +38,7 @@ def gloss(read: Understood, frame: Frame, model: Model, embedder: Embedder | Non
         if shares and shares[best := max(shares, key=shares.__getitem__)] >= _SAME_MEANING:
             found.glossary[phrase] = meanings[best]
             found.notes.append(f"The model read “{phrase}” as “{best}”.")
-        elif read.columns and _adds_nothing(phrase, read.text, model):
+        elif read.readings and not lacks_a_subject(read.readings[0].linked) and _adds_nothing(phrase, read.text, model):
             found.glossary[phrase] = None
             found.notes.append(f"The model judged that “{phrase}” changes nothing.")
         else:

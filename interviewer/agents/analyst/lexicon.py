@@ -1,5 +1,6 @@
 """Where a question's words may name a column or one of its options."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -199,7 +200,9 @@ class Lexicon:
 
     def is_worded_with(self, column: Column, stems: Iterable[str]) -> bool:
         labels = (tokens(option.label) for option in column.options)
-        return not {w.stem for phrase in (*self.names[column], *self.asks[column], *labels) for w in phrase}.isdisjoint(stems)
+        return not {w.stem for phrase in (*self.names[column], *self.asks[column], *labels) for w in phrase}.isdisjoint(
+            stems
+        )
 
     def _context(self, column: Column) -> list[Phrase]:
         around = (self.frame.repeats.get(column.repeat, ""), vocabulary()["money"] * bool(column.currency))
@@ -218,10 +221,11 @@ class Lexicon:
             stored = dict.fromkeys(cell.lower() for row in rows if isinstance(cell := row[column], str))
             yield from ((text, phrase) for text in list(stored)[:_MOST_STORED] if (phrase := _trimmed(tokens(text))))
 
-    def _is_a_name(self, word: Token) -> bool:
+    @cached_property
+    def _whole_names(self) -> set[str]:
         """Where a question is called Pain, "pain" is not short for the option Chest pain."""
-        named = (content(phrase) for column in self._by_word.get(word.stem, ()) for phrase in self.names[column])
-        return any([own.stem for own in words] == [word.stem] for words in named)
+        named = (content(phrase) for phrases in self.names.values() for phrase in phrases)
+        return {words[0].stem for words in named if len(words) == 1}
 
     def _of_column(self, column: Column, question: Phrase) -> Iterator[Mention]:
         named = [word for phrase in self.names[column] for word in phrase]
@@ -229,7 +233,7 @@ class Lexicon:
         pairs = {
             (first.stem, second.stem)
             for phrase in (*self.names[column], *self.asks[column])
-            for first, second in zip(phrase, phrase[1:], strict=False)
+            for first, second in itertools.pairwise(phrase)
         }
         weights = [
             max([0, *(_LABEL * likeness(word, w) for w in named), *(_ASK * likeness(word, w) for w in asked)])
@@ -259,10 +263,14 @@ class Lexicon:
     def _of_options(self, column: Column, question: Phrase) -> Iterator[Mention]:
         stored = column.kind == "text"
         parts: dict[tuple[int, int], dict[Any, tuple[float, float]]] = defaultdict(dict)
+        labels = {(option.value, _trimmed(tokens(option.label))) for option in column.options}
+        keys = {key for word in question for key in (word.stem, *word.kin)}
         for value, phrase in self._options[column]:
+            if all(word.stem not in keys and word.kin.isdisjoint(keys) for word in phrase):
+                continue
             wanted = content(phrase)
             # An author's synonym is near the option already. A synonym of that is too far.
-            near = stored or not any(_trimmed(tokens(o.label)) == phrase for o in column.options if o.value == value)
+            near = stored or (value, phrase) not in labels
             for start, first in enumerate(question):
                 said = question[start : start + len(phrase)]
                 alike = [
@@ -293,7 +301,7 @@ class Lexicon:
             weight, share = max(options.values())
             if stored:
                 yield Mention(start, end, column, weight - 0.2, (" ".join(w.text for w in question[start:end]),), True)
-            elif end - start > 1 or not self._is_a_name(question[start]):
+            elif end - start > 1 or question[start].stem not in self._whole_names:
                 yield Mention(start, end, column, weight, tuple(options), share < 0.5 or len(options) > 1)
 
 

@@ -10,9 +10,9 @@ from interviewer.agents.analyst.conditions import Condition, Mentions, Within, e
 from interviewer.agents.analyst.frame import Column
 from interviewer.agents.analyst.lexicon import GRAMMAR, Lexicon, Mention
 from interviewer.agents.analyst.tokens import (
-    has_phrase,
     Phrase,
     Token,
+    has_phrase,
     is_cue,
     is_grammar,
     is_light,
@@ -80,12 +80,14 @@ class Linked:
 
 
 def lacks_a_subject(linked: Linked) -> bool:
-    """Whether an unknown word is what is asked about, as in "have asthma", and not a turn of phrase beside a known one."""
+    """Whether an unknown word is what is asked about, as in "have asthma", and no mere turn of phrase."""
     kinds = [item.kind for item in linked.items]
     for at, item in enumerate(linked.items):
         if item.kind != "unknown" or (at and kinds[at - 1] == "unknown"):
             continue
-        later = [other for other in linked.items[at:] if other.kind not in ("unknown", "light", "to", "of", "among", "with")]
+        later = [
+            other for other in linked.items[at:] if other.kind not in ("unknown", "light", "to", "of", "among", "with")
+        ]
         before = linked.items[at - 1] if at else None
         leads = bool(later) and later[0].kind in ("ref", "value", "over", "under", "from", "upto", "between")
         trails = before is not None and (before.kind == "value" or (bool(before.values) and not before.is_noun))
@@ -144,7 +146,13 @@ def _continues(last: Item, item: Item) -> bool:
 def _cost(column: Column) -> float:
     """Fewer columns are likelier than more, and a typed answer likelier than what is derived from it."""
     lesser = column.kind in ("open", "text") or column.role == "record"
-    return 0.7 + 0.35 * lesser + 0.15 * bool(column.repeat) + 0.12 * bool(column.counts or column.kind == "date") + 0.05 * bool(column.gate)
+    return (
+        0.7
+        + 0.35 * lesser
+        + 0.15 * bool(column.repeat)
+        + 0.12 * bool(column.counts or column.kind == "date")
+        + 0.05 * bool(column.gate)
+    )
 
 
 def _likeliest(mentions: list[Mention]) -> Iterator[Mention]:
@@ -169,7 +177,7 @@ def _plain_edges(question: Phrase, at: int, lexicon: Lexicon, today: date) -> It
                 if cue in _GRAMMAR_CUES and len(said) == 1:
                     yield end, GRAMMAR + 0.02, Item(cue, said)
                 else:
-                    yield end, max(heavy, _CUE) - 0.05 * (cue == "rest"), Item(cue, said)
+                    yield end, max(heavy, _CUE) + {"rest": -0.05, "scale": 0.1}.get(cue, 0), Item(cue, said)
         for period in words()["periods"]:
             if texts in phrases("periods", period):
                 yield end, heavy, Item("period", said, period=period)
@@ -187,7 +195,9 @@ def _plain_edges(question: Phrase, at: int, lexicon: Lexicon, today: date) -> It
         ):
             if texts in phrases(name) or (name != "people" and stems in roots(name)):
                 own = len(said) == 1 or any(lexicon.knows(word) and not is_grammar(word) for word in said)
-                weight = sum(GRAMMAR if is_grammar(word) and len(said) > 1 else _LIGHT for word in said) if own else heavy
+                weight = (
+                    sum(GRAMMAR if is_grammar(word) and len(said) > 1 else _LIGHT for word in said) if own else heavy
+                )
                 yield end, weight + bonus, Item(kind, said)
     word = question[at : at + 1]
     for end, value in values_at(question, at, today):
@@ -270,7 +280,9 @@ def _weighed(score: float, items: tuple[Item, ...], lexicon: Lexicon) -> Linked 
             doubts.append(f"{asked} was asked for each entry of “{lexicon.frame.repeats[column.repeat]}”")
         elif column.counts in lexicon.frame.repeats and not _is_counted(items, own[0]):
             doubts.append(f"“{own[0].text}” may not mean the number of “{column.label}”")
-        places = [[at for at, item in enumerate(items) if item in own and bool(item.values) == v] for v in (True, False)]
+        places = [
+            [at for at, item in enumerate(items) if item in own and bool(item.values) == v] for v in (True, False)
+        ]
         score -= 0.03 * sum(min((abs(at - other) for other in places[1]), default=0) for at in places[0])
     doubts += _moods(items, lexicon)
     items = tuple(replace(item, kind="unknown") if _dangles(items, at) else item for at, item in enumerate(items))
@@ -287,11 +299,14 @@ def _moods(items: tuple[Item, ...], lexicon: Lexicon) -> Iterator[str]:
     """To have smoked, never to have smoked and to want to smoke are not what "Do you smoke?" asks."""
     wishing = {phrase[0] for phrase in roots("wishing")}
     for at, item in enumerate(items):
-        about = next((other for other in items[at + 1 : at + 4] if other.column), None)
+        owning = item.kind == "light" and item.text.startswith("own")
+        about = next((other for other in items[max(at - 1, 0) if owning else at + 1 : at + 4] if other.column), None)
         if item.kind not in ("light", "not") or not about or not about.column or about.is_noun or item.glossed:
             continue
         if item.text == "used" and items[at + 1].kind == "to":
             fitting = {"previous", "former", "past"}
+        elif owning:
+            fitting = {"own", "have", "keep"}
         elif item.text in ("ever", "never"):
             fitting = {"ever", "never"} if about.column.kind == "bool" else set()
         else:

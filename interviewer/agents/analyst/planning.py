@@ -58,7 +58,9 @@ class Planner:
         if len(ends := self.cues & {"highest", "lowest"}) == 1:
             self.rank = "highest" if "highest" in ends else "lowest"
         self.headcount = any(a.kind == "more" and b.is_noun for a, b in pairwise(self.items))
-        if any(a.text == "which" and b.kind == "atom" and b.column and not b.is_noun for a, b in pairwise(self.items[:2])):
+        if any(
+            a.text == "which" and b.kind == "atom" and b.column and not b.is_noun for a, b in pairwise(self.items[:2])
+        ):
             raise Unclear("it is not clear what is ranked")
         by = self._grouping()
         named = self._named(by)
@@ -81,14 +83,16 @@ class Planner:
     def _grouping(self) -> Column | None:
         found = []
         for at, item in enumerate(self.items):
-            to = neighbour(self.items, at, 1, (*PASSED, "people", "role", "rel", "among"))
+            to = neighbour(self.items, at, 1, (*PASSED, "people", "role", "rel", "among", "count"))
             grouping = item.kind == "by" or (item.kind == "between" and self.cues & _COMPARING)
             if grouping and to is not None and (column := self.items[to].column) and not self._is_qualified(column):
                 paired = kind_at(self.items, to + 1) in ("and", "or", "versus") and self.items[to].kind == "atom"
                 measure = column.kind == "number" and "compare" in self.cues and self._has_contrast()
-                if not (paired or measure or column.kind == "open" or (self.items[to].is_noun and column.kind == "bool")):
+                if not (
+                    paired or measure or column.kind == "open" or (self.items[to].is_noun and column.kind == "bool")
+                ):
                     found.append(column)
-                    self.items[to] = Item("light")
+                    self.items[at + 1 : to + 1] = [Item("light")] * (to - at)
         if len(set(found)) > 1:
             raise Unclear("a query plan groups by one question only")
         return found[0] if found else None
@@ -130,9 +134,7 @@ class Planner:
             self.cues.add("side_by_side")
             return pair, None
         self.items = [Item("light") if item.column in pair else item for item in self.items]
-        if pair[1].kind == "number" and pair[0].kind != "number":
-            pair.reverse()
-        elif pair[1].scored and not _is_numeric(pair[0]):
+        if (pair[1].kind == "number" and pair[0].kind != "number") or (pair[1].scored and not _is_numeric(pair[0])):
             pair.reverse()
         if _is_numeric(pair[0]) and pair[1].kind == "number":
             self.cues.add("correlation")
@@ -155,9 +157,9 @@ class Planner:
             counted = neighbour(
                 self.items, ranked, 1, ("of", "people", "role", "rel", "share", "count", "likely", *PASSED)
             )
-            if len(named) > 1 and place < ranked:
-                base, named = replace(base, by=first), named[1:]
-            elif len(named) == 2 and _is_numeric(first) is False and _is_numeric(named[1]):
+            if (len(named) > 1 and place < ranked) or (
+                len(named) == 2 and not _is_numeric(first) and _is_numeric(named[1])
+            ):
                 base, named = replace(base, by=first), named[1:]
             elif place < ranked and kind_at(self.items, counted) == "atom":
                 return self._of_interviews(replace(base, by=first))
@@ -227,11 +229,11 @@ class Planner:
         if cues & {"mean", "median", "deviation", "span", "typical"}:
             raise Absent("it does not name a number to work that out from")
         period = next((item for item in self.items if item.kind == "period"), None)
-        if period and not base.by and not base.groups and period.period in ("day", "month", "year"):
-            if not any(own_period(column) for item in atoms for column in columns_of(item.condition)):
-                if period.text.startswith(("a ", "every")) or period.text.endswith("ly"):
-                    raise Unclear(f"“{period.text}” is not tied to a question")
-                base = replace(base, by=self.lexicon.frame.columns[":day"])
+        rated = any(own_period(column) for item in atoms for column in columns_of(item.condition))
+        if period and not (base.by or base.groups or rated) and period.period in ("day", "month", "year"):
+            if period.text.startswith(("a ", "every")) or period.text.endswith("ly"):
+                raise Unclear(f"“{period.text}” is not tied to a question")
+            base = replace(base, by=self.lexicon.frame.columns[":day"])
         if not base.by and not base.groups:
             if "distribution" in cues and atoms and atoms[0].column:
                 self.items.remove(atoms[0])

@@ -45,6 +45,17 @@ def _of_the_record(linked: Linked) -> set[Column]:
     return {item.column for item in linked.items if item.column and item.column.role == "record"}
 
 
+def _second_best(linked: Linked, best: Linked) -> list[str]:
+    """Where "rent" cannot be the question about the rent, it is not therefore "Are you behind with your rent?"."""
+    meant = {item.words: item.column for item in best.items if item.column and best.score - linked.score > 0.2}
+    return [
+        f"“{item.text}” may not mean “{own.label}”"
+        for item in linked.items
+        if (own := item.column) and own.kind == "bool" and (first := meant.get(item.words, own)) is not own
+        if first.gate != own.name
+    ]
+
+
 def understand(question: str, lexicon: Lexicon, today: date, glossary: Glossary | None = None) -> Understood:
     words, changes = corrected(question, lexicon)
     every = link(words, lexicon, today, glossary or {})
@@ -55,7 +66,7 @@ def understand(question: str, lexicon: Lexicon, today: date, glossary: Glossary 
     for linked in (linked for linked in every if linked.score >= every[0].score - _MARGIN):
         if _of_the_record(linked) - _of_the_record(every[0]):
             continue
-        planner = Planner(linked, lexicon)
+        planner = Planner(linked, lexicon, _second_best(linked, every[0]))
         try:
             queries = planner.queries()
         except Unclear as error:

@@ -5,22 +5,25 @@ from dataclasses import dataclass
 from typing import Literal
 
 from interviewer.agents.analyst.study import Study
-from interviewer.agents.analyst.tokens import listed, vocabulary
+from interviewer.agents.analyst.tokens import listed, tokens, vocabulary
 
 Specialist = Literal["code", "mind_map", "search", "memory"]
 
 _PARTS = re.compile(
-    r"(?<=[?;])\s+(?:and\s+|also,?\s+)*|,?\s+and\s+(?:also\s+|then\s+)?(?=(?:what|how|why|where|when|of (?:those|these|them))\b)"
+    r"(?<=[?;])\s+(?:and\s+|also,?\s+)*"
+    r"|,?\s+and\s+(?:also\s+|then\s+)?(?=(?:what|how|why|where|when|of (?:those|these|them))\b)"
     r"|,\s+and\s+(?=(?:which|do|does|did|is|are)\b)",
     re.IGNORECASE,
 )
 _STUB = re.compile(r"(?i)(how many|what \w+ of) (?:the )?[\w-]*(?:ers|ists|men|males)")
 _ASKS = re.compile(r"(?i)\?|\b(?:what|how|why|which|who|where|when)\b|^(?:do|does|did|is|are|show|list|give|compare)\b")
 _THEY = re.compile(
-    r"(?i)\b(?:they|their|them)\b|\b(?:of|among) (?:those|these)\b(?! (?:who|with|that|in|aged|over|under))"
+    r"(?i)\b(?:they|their|them)\b|\b(?:of|among) (?:those|these)\b"
+    r"(?! (?:who|with|that|in|aged|over|under))"
 )
 _ABOUT = re.compile(
-    r"(?i)^(?P<lead>.*?)\b(?:sa(?:y|ys|id|ying)|think|thought|feel|felt|tell us|told us|complain(?:ed|ing)?|write|wrote)\b"
+    r"(?i)^(?P<lead>.*?)"
+    r"\b(?:sa(?:y|ys|id|ying)|think|thought|feel|felt|tell us|told us|complain(?:ed|ing)?|write|wrote)\b"
     r"(?: (?:about|of|on|regarding)\b(?P<topic>.*))?"
 )
 _LEAD = re.compile(r"(?i)^\W*(?:what|how|why)\b(?: (?:do|does|did|are|were|have|has))?|\b(?:have|has|had) to\s*$")
@@ -98,5 +101,7 @@ def tasks(number: int, part: str, study: Study) -> list[Task]:
     if any(column.kind == "open" for column in read.columns) and not read.unknown:
         return [task("mind_map")]
     others: list[Specialist] = ["search", "mind_map"] if _DEFINING.match(part) else ["mind_map", "search"]
+    if not any(word.is_word for word in tokens(part)):
+        return []
     first = [task("code")] if any(column.kind != "open" for column in read.columns) else []
     return [*first, *(task(name, fallback=True) for name in (*others, "memory"))]

@@ -165,13 +165,19 @@ def _bound(
     of_age &= (not value.unit or value.unit.startswith("y")) and "than" not in limit.item.text
     age = [lexicon.age] if of_age and lexicon.age else []
     tried: list[Column | None] = []
-    if of_age and previous.is_noun and previous.column and previous.column.kind == "number" and not is_people(previous.words[0]):
+    if (
+        of_age
+        and previous.is_noun
+        and previous.column
+        and previous.column.kind == "number"
+        and not is_people(previous.words[0])
+    ):
         raise Absent(f"“{previous.column.label}” does not say how old they are")
-    if of_age and not value.unit and (previous.is_noun or previous.kind in ("count", "share")):
-        if not (before and before.column and before.column.repeat):
-            if not age:
-                raise Absent(f"no question asks the respondent's age, for “{limit.item.text}”")
-            tried += age
+    in_repeat = before and before.column and before.column.repeat
+    if of_age and not (value.unit or in_repeat) and (previous.is_noun or previous.kind in ("count", "share")):
+        if not age:
+            raise Absent(f"no question asks the respondent's age, for “{limit.item.text}”")
+        tried += age
     tried += [item.column for item in (before, after) if item and not item.values]
     lead = [item.kind for item in items[:at] if item.kind not in ("people", "role", "among", "light", "with")][-2:]
     if last and lead[:1] == ["atom"] and lead[-1] in ("or", "and", ",", "versus"):
@@ -180,7 +186,9 @@ def _bound(
     if before and before.column and (before.column.repeat or not (before.is_noun and is_said_to_be)):
         # "smoke more than 20" is about the question that follows a yes, and "a child under 5" about the same entry.
         own = before.column
-        related = [c for c in columns if (c.gate == own.name and limit.side != "is") or (own.repeat and c.repeat == own.repeat)]
+        related = [
+            c for c in columns if (c.gate == own.name and limit.side != "is") or (own.repeat and c.repeat == own.repeat)
+        ]
         tried += _only([column for column in related if limit.on(column)])
     if previous.kind in ("verb", "and", "not", "rel", "among", "of") and previous.text != "for" and not value.unit:
         tried += age
@@ -193,7 +201,9 @@ def _bound(
     if value.unit or value.period or value.clock:
         fitting = [c for c in columns if c.role != "record" and not c.repeat and c.kind != "choice" and limit.on(c)]
         fitting = [column for column in fitting if not value.period or own_period(column)]
-        tried += _only([column for column in fitting if column is not lexicon.age or (of_age and previous.text != "for")])
+        tried += _only(
+            [column for column in fitting if column is not lexicon.age or (of_age and previous.text != "for")]
+        )
     for column in tried:
         if column and (condition := limit.on(column)):
             return column, condition

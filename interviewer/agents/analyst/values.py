@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from interviewer.agents.analyst.frame import Column
@@ -16,9 +17,10 @@ from interviewer.answers.parsing.calendar import add
 from interviewer.answers.words import words
 from interviewer.questionnaire.expressions.dates import span
 
-_NAMES = ("january february march april may june july august september october november december").split()
-_MONTHS = {form: number for number, name in enumerate(_NAMES, 1) for form in (name, name[:3])}
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {form: number for number, name in enumerate(_NAMES.split(), 1) for form in (name, name[:3])}
 _MONTH = "|".join(_MONTHS)
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _SCALES = {"thousand": 1000, "grand": 1000, "million": 10**6}
 
 
@@ -49,6 +51,7 @@ def unit_named(word: str) -> str | None:
     return words("en").table("units").get(word.lower()) if word not in ("in", "f", "c") else None
 
 
+@lru_cache(maxsize=20_000)
 def is_unit(word: str) -> bool:
     return bool(unit_named(word)) or word in words("en").table("currencies")
 
@@ -133,7 +136,7 @@ def _days(text: str, today: date) -> Iterator[tuple[int, Value]]:
         if found[2] or text.startswith(("the ", "past ")):
             other = add(today, int(found[2] or 1) * (1 if ahead else -1), found[3])
             yield found.end(), Value(days=(today, other) if ahead else (other + timedelta(1), today))
-    pattern = rf"(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?({_MONTH}) (?:(\d\d?)(?:st|nd|rd|th)? )?(?:, (?=\d{{4}}))?(?:([12]\d{{3}}) )?"
+    pattern = rf"(?:{_DAY} (?:of )?)?({_MONTH}) (?:{_DAY} )?(?:, (?=\d{{4}}))?(?:([12]\d{{3}}) )?"
     if (found := re.match(pattern, text)) and found[0] not in ("may ", "mar "):
         month, number = _MONTHS[found[2]], int(found[1] or found[3] or 0)
         year = int(found[4] or today.year - (month > today.month))

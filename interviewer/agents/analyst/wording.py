@@ -41,13 +41,16 @@ def worded(result: Result) -> Finding:
     found = any(each.base for each in figures)
     if not found:
         lines = [f"The data does not say: none of the {_count(result.interviews, 'interview')} can be used for this."]
-    elif query.by is None and not query.groups or query.measure == "correlation":
+    elif (query.by is None and not query.groups) or query.measure == "correlation":
         lines = _alone(result, figures[0])
     else:
         lines = [*_verdict(result), *(f"- {each.label}: {_value(result, each)}" for each in figures[:_MOST_LISTED])]
         lines += _more(len(figures))
     if any(column and column.kind == "list" for column in (query.column, query.by)) and found:
         lines.append("One interview can have several of these options.")
+    offers = (column.offered.values() for column in (query.column, query.by) if column)
+    if any(len(set(map(frozenset, offered))) > 1 for offered in offers):
+        lines.append("Not every version of the questionnaire offered every option.")
     named = list(dict.fromkeys(figures[0].ids)) if query.listed and len(figures) == 1 else []
     if named:
         lines.append(f"Interviews: {', '.join(named[:_MOST_LISTED])}{', and more' * (len(named) > _MOST_LISTED)}.")

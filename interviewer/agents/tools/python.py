@@ -14,7 +14,9 @@ class Python(Tool):
         megabytes: int = Field(sandbox.Limits.megabytes, ge=16, le=16_384)
 
     class Arguments(Strict):
-        code: str = Field(min_length=1, description="one short Python expression, such as [w for w in ['ab', 'c'] if len(w) > 1]")
+        code: str = Field(
+            min_length=1, description="one short Python expression, such as [n for n in [15, 20] if str(n)[0] == '1']"
+        )
 
     def run(self, arguments: Arguments, situation: Situation) -> Observation:
         limits = sandbox.Limits(self.settings.seconds, self.settings.megabytes)

@@ -31,14 +31,15 @@ def show(member: guard.Member) -> None:
     st.html(f"<style>{markup.asset('analyst.css')}</style>")
     markup.heading("Ask", "Counts, comparisons, or what people said. Every answer shows what was really worked out.")
     name = controls.questionnaire(member)
-    with st.form("ask", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form("ask"), st.container(horizontal=True, vertical_alignment="bottom"):
         question = st.text_input("Your question", max_chars=LONGEST_QUESTION, autocomplete="off")
         asked = st.form_submit_button("Ask", type="primary")
     now = movement(member.desk.engine.store.database, name)
+    kept: _Kept | None = st.session_state.get("analysis")
     if asked:
         st.session_state.pop("analysis", None)
         kept = st.session_state["analysis"] = _Kept(name, question, _ask(member, name, question), now)
-    elif (kept := st.session_state.get("analysis")) is None or kept.name != name:
+    elif kept is None or kept.name != name:
         return
     elif kept.movement != now:
         # It may quote an interview that has since been erased.

@@ -1,4 +1,3 @@
-
 import pytest
 
 from interviewer import load_questionnaire
@@ -9,11 +8,13 @@ from tests.web.staff.screen import Screen, logged
 @pytest.fixture
 def screen(desk, login):
     fill(desk.engine, load_questionnaire(HOTEL))
-    return Screen(page="ask").set("selectbox", "Questionnaire", "hotel").run()
+    return Screen(page="analyst").set("selectbox", "Questionnaire", "hotel").run()
 
 
 def test_an_answer_has_what_ran_a_chart_and_quotes_that_link(desk, screen):
-    screen.set("text_input", "Your question", "Breakdown by purpose, and what do people say about parking?").click("Ask")
+    screen.set("text_input", "Your question", "Breakdown by purpose, and what do people say about parking?").click(
+        "Ask"
+    )
     assert "What ran: Distribution of" in screen.text and 'class="fill" style="width: 75.0%"' in screen.html
     assert sorted(screen.listed) == ["s1", "s2", "s4"] and "2 steps" in screen.text
     screen.set("text_input", "Your question", "How many mention cheaper? How many <i>are</i>?").click("Ask")
