@@ -124,7 +124,7 @@ def test_the_model_s_summary_may_add_no_number_quote_or_claim(ask, sentence, kep
 
 def test_the_model_may_link_a_word_and_the_answer_says_so(ask):
     found = ask("How many used the hammam?", model=Scripted(agrees=["Sauna"], closest="Sauna"))
-    assert found.findings[0].figures == (2,) and "The model read “hammam” as “Sauna”." in found.answer
+    assert found.findings[0].figures == (2,) and found.answer.startswith("The model read “hammam” as “Sauna”")
     assert not ask("How many used the casino?", model=Scripted(closest="Sauna")).findings[0].figures
 
 

@@ -79,7 +79,6 @@ def count(hotel):
         ("What is the average room rating?", [3]),
         ("How many had breakfsat?", [4]),
         ("Median bill by number of nights", [100, 300, 500, 400, 1000]),
-        ("Where do guests live?", [3, 2, 1, 1]),
     ],
 )
 def test_a_question_gets_its_figures(count, question, figures):

@@ -58,20 +58,20 @@ class Code(Tool):
         about = [{item.column for item in reading.linked.items} - {None} for reading in read.readings]
         if len({each.figures for each in found}) > 1 or any(own.isdisjoint(about[0]) for own in about[1:]):
             lead = f"The question can be read in {len(plans)} ways, and does not say which is meant."
-            return _led(lead, replace(_together(found), query=None), read.notes)
+            return _led(" ".join((*read.guesses, lead)), replace(_together(found), query=None), read.notes)
         doubts = read.readings[0].doubts
         lead = f"The data does not say exactly: {'; '.join(doubts)}. This is the nearest that it has." * bool(doubts)
         if read.unknown:
             named = " or ".join(f"“{phrase}”" for phrase in read.unknown)
             lead = f"The data does not say anything of {named}. This leaves that out, and may not be what you asked."
-        return _led(lead, found[0], read.notes)
+        return _led(" ".join(filter(None, (*read.guesses, lead))), found[0], read.notes)
 
     def _with_model(self, question: str, read: Understood) -> Understood:
         model = self.workshop.model
         if model and read.unknown and (glossed := gloss(read, self._study.frame, model, self.workshop.embedder())):
             again = self._study.understand(question, glossed.glossary)
             if again.readings and not again.unknown:
-                read = replace(again, notes=[*glossed.notes, *again.notes])
+                read = replace(again, guesses=glossed.notes)
         if model and not read.unknown and 1 < len(read.readings) <= len(_LETTERS):
             # Asked in both orders, since a weak model likes a place in the list.
             picks = {self._pick(question, readings) for readings in (read.readings, read.readings[::-1])}

@@ -9,10 +9,10 @@ from interviewer.agents.analyst.linking import lacks_a_subject
 from interviewer.agents.analyst.reading import Understood
 from interviewer.models.door import Embedder, Model, Unusable
 
-_MOST_PHRASES, _TRIED, _MOST_LISTED = 2, 3, 60
+_MOST_PHRASES, _MOST_LISTED = 2, 60
 _NEAR = 0.35
 _SAME_MEANING = 0.45
-"""The reference model gave no wrong pair of the tuning list more than 0.38."""
+"""The reference model passes some wrong pairs at any level, so an answer that rests on a link is hedged."""
 _SAME_PEOPLE = 0.8
 """The reference model cannot judge this, and stays under it."""
 
@@ -31,13 +31,10 @@ def gloss(read: Understood, frame: Frame, model: Model, embedder: Embedder | Non
         return None
     found, meanings = Glossed(), _meanings(frame)
     for phrase in read.unknown:
-        shares = {
-            label: model.decide(prompts.same_meaning(phrase, label), ("Yes", "No")).shares["Yes"]
-            for label in _shortlist(phrase, list(meanings), model, embedder)
-        }
-        if shares and shares[best := max(shares, key=shares.__getitem__)] >= _SAME_MEANING:
-            found.glossary[phrase] = meanings[best]
-            found.notes.append(f"The model read “{phrase}” as “{best}”.")
+        label = _closest(phrase, list(meanings), model, embedder)
+        if label and model.decide(prompts.same_meaning(phrase, label), ("Yes", "No")).shares["Yes"] >= _SAME_MEANING:
+            found.glossary[phrase] = meanings[label]
+            found.notes.append(f"The model read “{phrase}” as “{label}”, which may not be what you meant.")
         elif read.readings and not lacks_a_subject(read.readings[0].linked) and _adds_nothing(phrase, read.text, model):
             found.glossary[phrase] = None
             found.notes.append(f"The model judged that “{phrase}” changes nothing.")
@@ -63,15 +60,16 @@ def _meanings(frame: Frame) -> dict[str, Meaning]:
     return {label: meaning for label, meaning in every if labels.count(label) == 1}
 
 
-def _shortlist(phrase: str, labels: list[str], model: Model, embedder: Embedder | None) -> list[str]:
+def _closest(phrase: str, labels: list[str], model: Model, embedder: Embedder | None) -> str | None:
+    """One alone: given several, a weak model finds a related label as good as the right one."""
     if embedder and labels:
         vectors = embedder.embed([phrase, *labels])
-        ranked = sorted(zip((vectors[1:] @ vectors[0]).tolist(), labels, strict=True), reverse=True)
-        return [label for nearness, label in ranked[:_TRIED] if nearness >= _NEAR]
+        nearness, label = max(zip((vectors[1:] @ vectors[0]).tolist(), labels, strict=True))
+        return str(label) if nearness >= _NEAR else None
     if not 0 < len(labels) <= _MOST_LISTED:
-        return []
+        return None
     schema = {"type": "object", "properties": {"closest": {"enum": labels}}, "required": ["closest"]}
     try:
-        return [model.structured(prompts.closest(phrase, labels), schema, 80)["closest"]]
+        return str(model.structured(prompts.closest(phrase, labels), schema, 80)["closest"])
     except Unusable:
-        return []
+        return None

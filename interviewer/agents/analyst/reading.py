@@ -35,6 +35,8 @@ class Understood:
     """The problem is with the data, and not with what a query plan can do."""
     columns: list[Column] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    """What the model made of unknown words."""
     text: str = ""
     """The question's words, as `unknown` has them."""
     kinds: list[str] = field(default_factory=list)
