@@ -7,7 +7,26 @@ import typer
 from typer.core import TyperGroup
 
 from interviewer.base.errors import InterviewerError
-from interviewer.cli import authoring, evaluating, importing, model_commands, run, serve, staff, terminal, trying
+from interviewer.cli import (
+    accounts,
+    agent,
+    asking,
+    authoring,
+    evaluating,
+    exporting,
+    importing,
+    loading,
+    model_commands,
+    protecting,
+    run,
+    serve,
+    staff,
+    terminal,
+    themes,
+    tokens,
+    trying,
+    webhooks,
+)
 
 HEADINGS = ("Interviews", "Agents and analysis", "Staff and data", "Questionnaires", "Models")
 INTERVIEWS, AGENTS, PROTECTION, QUESTIONNAIRES, MODELS = HEADINGS
@@ -17,7 +36,20 @@ COMMANDS: list[tuple[str, Callable[..., None] | typer.Typer, str]] = [
     ("serve", serve.serve, INTERVIEWS),
     ("list", staff.list_interviews, INTERVIEWS),
     ("show", staff.show, INTERVIEWS),
-    ("export", staff.export, INTERVIEWS),
+    ("export", exporting.export, INTERVIEWS),
+    ("load", loading.load, INTERVIEWS),
+    ("ask", asking.ask, AGENTS),
+    ("themes", themes.themes, AGENTS),
+    ("agent", agent.agent, AGENTS),
+    ("staff", accounts.app, PROTECTION),
+    ("token", tokens.app, PROTECTION),
+    ("webhook", webhooks.app, PROTECTION),
+    ("audit", protecting.audit, PROTECTION),
+    ("erase", protecting.erase, PROTECTION),
+    ("encrypt", protecting.encrypt, PROTECTION),
+    ("backup", protecting.backup, PROTECTION),
+    ("restore", protecting.restore, PROTECTION),
+    ("migrate", protecting.migrate, PROTECTION),
     ("new", authoring.new, QUESTIONNAIRES),
     ("import", importing.import_file, QUESTIONNAIRES),
     ("check", authoring.check, QUESTIONNAIRES),

@@ -6,7 +6,7 @@ from interviewer.answers.yes_no import YesNo
 from interviewer.base.errors import ModelError
 from interviewer.interview.session import Session
 from interviewer.models.door import Model
-from interviewer.record.events import Narrated
+from interviewer.record.events import LOADED, Narrated
 from interviewer.understanding.narrating import Fact, narrative
 
 _log = logging.getLogger(__name__)
@@ -14,7 +14,7 @@ _log = logging.getLogger(__name__)
 
 def is_due(session: Session) -> bool:
     state = session.state
-    complete = state.ended is not None and state.ended.status == "complete"
+    complete = state.ended is not None and state.ended.status == "complete" and state.ended.reason != LOADED
     return complete and state.narrative is None and session.questionnaire.summary.narrative
 
 

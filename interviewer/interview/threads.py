@@ -20,7 +20,7 @@ from interviewer.interview.outcome import Evaluate
 from interviewer.interview.session import Session
 from interviewer.models.door import Model
 
-MOST_THREADS = 128
+MOST_THREADS = 256
 TURNS_A_THREAD = 40
 """A thread keeps every checkpoint, so it is replaced after so many turns."""
 

@@ -252,3 +252,5 @@ Event = Annotated[
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 CONSENT_REFUSED = "consent_refused"
+LOADED = "loaded"
+"""The end reason of answers that were collected elsewhere."""

@@ -147,6 +147,8 @@ class State:
 
 
 def _lines(turn: Turn) -> list[Line]:
+    if not turn.message:
+        return []
     own = Line(
         turn=turn.number, role="interviewer", source="script" if turn.kind in _SCRIPTED else "system", text=turn.message
     )

@@ -16,6 +16,7 @@ from interviewer.exports.columns import Column
 from interviewer.exports.table import Table
 from interviewer.interview.archive import Archive
 from interviewer.models.door import Embedder, Model
+from interviewer.models.queue import background
 from interviewer.questionnaire.problems import did_you_mean
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.services.export_file import write_files
@@ -62,7 +63,8 @@ class Themes:
     ) -> tuple[str, ...]:
         """Gives what went wrong with the model or the embeddings."""
         mind_map = MindMap(self._archive, self._id, model, embedder, present=self._present)
-        update = mind_map.update(progress, question_key=question)
+        with background():
+            update = mind_map.update(progress, question_key=question)
         self._log("update-themes", f"{update.interviews} interviews read")
         return update.notes
 

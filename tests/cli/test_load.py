@@ -78,7 +78,7 @@ def test_a_row_becomes_a_finished_interview(load):
     assert (result.status, result.end_reason, result.consent, result.model) == ("complete", "loaded", None, None)
     assert (result.computed, [flag.id for flag in result.flags]) == ({"yearly": 10950}, ["chest", "heavy"])
     assert (result.answers["onset"].status, result.summary.narrative) == ("not_reached", None)
-    assert not any(line.text for line in result.transcript)
+    assert result.transcript == []
     with Interviewer("x.db", None) as desk:
         assert desk.resume(result.interview_id).done
     with Database("x.db") as database:

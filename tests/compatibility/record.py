@@ -1,6 +1,7 @@
 """Writes the fixture of a new release: `python -m tests.compatibility.record VERSION`. Never rewrite an old one.
 
-A fixture is a database as SQL text, and the results that its interviews had when it was written.
+A fixture is a database as SQL text, and the results that its interviews had when it was written. Each release
+has a plain one and an encrypted one.
 """
 
 import json
@@ -8,16 +9,19 @@ import os
 import sqlite3
 import sys
 import tempfile
-from contextlib import closing, suppress
+from contextlib import chdir, closing, suppress
 from pathlib import Path
 
 from benchmarks.respondents import converse
 from interviewer import Interviewer
 from interviewer.storage.store import Store
+from tests.compatibility import office
 from tests.stand_in import StandIn
 from tests.talk import ADULTS, AGE, CHILDREN, NO, ONSET, PER_DAY, SMOKES, TODAY, YES
 
-FIXTURES = Path(__file__).with_name("releases")
+FIXTURES = Path(__file__).resolve().with_name("releases")
+
+KEY = "the key of the encrypted fixtures"
 
 FORM = {
     "id": "fixture",
@@ -63,9 +67,9 @@ def model(request):
     return NO if any(sign in request.last for sign in ("It is bad\nDid", "chest", "years ago\nDoes")) else YES
 
 
-def write(version):
-    with tempfile.TemporaryDirectory() as folder, StandIn(model) as server:
-        os.environ["OLLAMA_HOST"] = server.url
+def write(version, key=""):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), StandIn(model) as server:
+        os.environ |= {"OLLAMA_HOST": server.url, "INTERVIEWER_KEY": key}
         path = Path(folder, "fixture.db")
         with Interviewer(path, "stand-in", evaluate=crash) as desk:
             for name, (replies, _) in INTERVIEWS.items():
@@ -74,13 +78,15 @@ def write(version):
                     for reply in replies:
                         desk.reply(name, reply)
             desk.start("clinic-intake", today=TODAY, language="es", answers={"name": "Dana"}, interview_id="spanish")
-            for name in ("legal-aid-intake", "clinic-intake"):
+            for name in () if key else ("legal-aid-intake", "clinic-intake"):
                 *_, last = converse(desk, name)
                 desk.result(last.turn.interview_id)
+            kept = office.fill(path)
             with closing(Store(path)) as store:
                 results = {head.id: desk.result(head.id).model_dump(mode="json") for head in store.heads()}
-                expected = {"link": [store.link("at-review"), "at-review"], "results": results}
+                expected = {"link": [store.link("at-review"), "at-review"], "results": results, "office": kept}
         with closing(sqlite3.connect(path)) as connection:
+            connection.execute("UPDATE questionnaires SET folder = NULL")
             dump = "\n".join(connection.iterdump())
     FIXTURES.mkdir(exist_ok=True)
     with (FIXTURES / f"{version}.sql").open("x", encoding="utf-8") as file:
@@ -90,3 +96,4 @@ def write(version):
 
 if __name__ == "__main__":
     write(sys.argv[1])
+    write(f"{sys.argv[1]}-encrypted", KEY)

@@ -1,14 +1,22 @@
 """The public surface as a set of lines. `python -m tests.compatibility.surface` adds new lines to the snapshot."""
 
+import dataclasses
 import inspect
+import re
 from pathlib import Path
 
 from pydantic import BaseModel
 from typer.main import get_command
 
 import interviewer
+from interviewer.agents.settings import AgentSettings
+from interviewer.agents.tools.base import Situation
+from interviewer.agents.tools.registry import BUILT_IN, tool_class
+from interviewer.api.app import create_app, routes
 from interviewer.cli.app import app
+from interviewer.exports.registry import FORMATS
 from interviewer.questionnaire.json_schema import json_schema
+from interviewer.web.staff.pages import PAGES
 
 SNAPSHOT = Path(__file__).with_name("surface.txt")
 
@@ -25,7 +33,7 @@ def names():
     for name in interviewer.__all__:
         yield f"name {name}"
         public = getattr(interviewer, name)
-        if inspect.isfunction(public):
+        if inspect.isfunction(public) or public in (interviewer.Observation, interviewer.Source):
             yield from signature(name, public)
         elif issubclass(public, BaseModel):
             schema = public.model_json_schema()
@@ -34,6 +42,12 @@ def names():
                     yield f"field {model}.{field}"
                     for choice in (details, *details.get("anyOf", ())):
                         yield from (f"value {model}.{field} {value}" for value in choice.get("enum", ()))
+    yield from (f"member Tool.{name}" for name in dir(interviewer.Tool) if not name.startswith("_"))
+    yield from (f"field Situation.{field.name}" for field in dataclasses.fields(Situation))
+    yield from (f"tool {name}" for name in BUILT_IN)
+    for name, settings in {"agent": AgentSettings, **{name: tool_class(name).Settings for name in BUILT_IN}}.items():
+        yield from (f"setting {name} {field.alias or key}" for key, field in settings.model_fields.items())
+    yield from (f"format {name}" for name in FORMATS)
     for name, method in inspect.getmembers(interviewer.Interviewer, inspect.isfunction):
         if name == "__init__" or not name.startswith("_"):
             yield f"method Interviewer.{name}"
@@ -57,8 +71,20 @@ def file_keys(schema):
         yield from file_keys(part)
 
 
+def http():
+    yield from (f"route {method} {path} {right}" for method, path, right in routes())
+    for model, schema in create_app(None).openapi()["components"]["schemas"].items():
+        yield from (f"json {model}.{field}" for field in schema.get("properties", ()))
+    yield from (f"page {name}" for name in PAGES)
+
+
+def variables():
+    sources = (path.read_text(encoding="utf-8") for path in Path(interviewer.__file__).parent.rglob("*.py"))
+    return {f"variable {name}" for text in sources for name in re.findall(r"INTERVIEWER_[A-Z_]*[A-Z]", text)}
+
+
 def surface():
-    return {*names(), *commands(), *file_keys(json_schema())}
+    return {*names(), *commands(), *http(), *variables(), *file_keys(json_schema())}
 
 
 def promised():

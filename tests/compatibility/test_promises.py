@@ -7,8 +7,10 @@ from contextlib import closing
 import pytest
 
 from interviewer import Interviewer
-from interviewer.storage.store import Store
-from tests.compatibility.record import FIXTURES, INTERVIEWS
+from interviewer.storage import moving
+from interviewer.storage.store import URGENCY, Store
+from tests.compatibility import office
+from tests.compatibility.record import FIXTURES, INTERVIEWS, KEY
 from tests.compatibility.surface import promised, surface
 
 
@@ -29,15 +31,19 @@ def holds(now, then):
     return now == then and type(now) is type(then)
 
 
-@pytest.fixture(params=["0.1.0"])
-def release(request, tmp_path):
+@pytest.fixture(params=["0.1.0", "0.2.0", "0.2.0-encrypted"])
+def release(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("INTERVIEWER_KEY", KEY if request.param.endswith("encrypted") else "")
     with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
         connection.executescript((FIXTURES / f"{request.param}.sql").read_text(encoding="utf-8"))
     return tmp_path / "old.db", json.loads((FIXTURES / f"{request.param}.json").read_text(encoding="utf-8"))
 
 
-def test_a_released_database_opens_whole(release):
+def test_a_released_database_opens_whole(release, location):
     path, expected = release
+    if "://" in location:
+        moving.move(path, path := location, "operator")
     with Interviewer(path, None) as desk, closing(Store(path)) as store:
         assert {head.id for head in store.heads()} == set(expected["results"])
         assert store.linked(expected["link"][0]) == expected["link"][1]
@@ -45,6 +51,9 @@ def test_a_released_database_opens_whole(release):
             # The summary of an open interview is not stored, so its wording may change.
             stored = {key: value for key, value in then.items() if key != "summary" or then["status"] != "open"}
             assert holds(desk.result(name).model_dump(mode="json"), stored), name
+            assert store.head(name).urgency == max((URGENCY[flag["level"]] for flag in then["flags"]), default=0)
+    if "office" in expected:
+        office.check(path, expected["office"])
 
 
 @pytest.mark.parametrize(

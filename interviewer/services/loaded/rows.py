@@ -21,7 +21,6 @@ from interviewer.services.loaded.columns import Columns
 from interviewer.understanding import watching
 from interviewer.understanding.utterance import Utterance
 
-LOADED = "loaded"
 LONGEST_CELL = 100_000
 
 _PASSED: dict[str, Status] = {"declined": "declined", "unknown": "unknown", "unresolved": "unresolved"}
@@ -73,7 +72,7 @@ class Filling:
                 for flag, place in session.plan.watched.items():
                     if watching.by_phrase(said, flag):
                         flow.raise_flag(session, place, lasting=True)
-        session.emit(e.Ended(status="complete", reason=LOADED))
+        session.emit(e.Ended(status="complete", reason=e.LOADED))
         session.emit(e.Summarised(text=summarise(session)))
         answered = sum(session.state.answers[key].status != "not_reached" for key in session.settled)
         progress = Progress(answered=answered, total=session.plan.visible - len(session.passed))

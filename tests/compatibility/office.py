@@ -1,0 +1,103 @@
+"""What a fixture holds beside plain interviews, from release 0.2.0 on, and the check that it still works."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from interviewer import InterviewerError, load_questionnaire
+from interviewer.agents.mind_map import MindMap
+from interviewer.interview.assistants import Assistants, Lead
+from interviewer.interview.threads import Threads
+from interviewer.services.accounts import Accounts
+from interviewer.services.casework import Casework
+from interviewer.services.engine import Engine
+from interviewer.services.invitations import Invitations
+from interviewer.services.loading import load
+from interviewer.services.tokens import Tokens
+from interviewer.services.webhooks import Webhooks
+from interviewer.storage import audit, outbox
+from interviewer.storage.conversations import Conversations
+from interviewer.storage.invitations import Invitee
+from interviewer.storage.queue import Filter
+from tests.desk import VISIT, finish, hold
+from tests.talk import NAME, REASON
+
+PASSWORD = "a password for the fixture"
+FILES = {
+    "places.csv": "name,city,state,latitude,longitude\nHarbor Hospital,New York,NY,40.74,-73.97\n",
+    "talk.yaml": "- {id: said, ask: What would you change?}\n",
+    "talk.csv": "said\nMore parking spaces\nThe parking is full\nParking costs too much\n",
+}
+HELPED = {
+    "id": "helped",
+    "tools": {"hospitals": {"type": "nearest", "table": "places.csv"}},
+    "helper": {"tools": ["hospitals"]},
+    "questions": [NAME],
+}
+
+
+class Prober:
+    def lead(self, brief):
+        return Lead("probe", "Which knee?")
+
+
+def lay_out():
+    for name, text in FILES.items():
+        Path(name).write_text(text, encoding="utf-8")
+
+
+def fill(path):
+    """In the current folder. Gives the secrets that are stored only as hashes."""
+    lay_out()
+    with closing(Engine(path, None, 0.8)) as engine:
+        database, staff, invitations = engine.store.database, Casework(engine, "pat"), Invitations(engine.store)
+        Accounts(database).add("pat", PASSWORD, "operator")
+        hook = Webhooks(database).add("https://hooks.example.org/in", "operator")
+        finish(engine, "checked", pain="9")
+        staff.correct("checked", staff.view("checked").head.sequence, "smokes", False, "Never smoked")
+        staff.review("checked", engine.store.head("checked").sequence)
+        finish(engine, "erased")
+        staff.erase("erased")
+        hold(engine, "idle", "yes", "My hip hurts")
+        engine.stop("idle", "idle")
+        people = [Invitee(label=name, answers={"name": name}) for name in ("Ada", "Bo")]
+        used, unused = invitations.create(VISIT, people, "pat", days=3650)
+        invitations.accept(engine, used.invitation, VISIT)
+        hold(engine, "asked-back", "Where is the nearest hospital?", form=load_questionnaire(HELPED))
+        load("talk.yaml", Path("talk.csv"), str(path), "operator")
+        MindMap(engine.archive, "talk", None, None).update()
+        engine.archive.matching("", "visit")
+        engine.threads = Threads(None, 0.8, None, lambda _: Assistants(leader=Prober()))
+        hold(engine, "led", "My knee hurts", form=load_questionnaire({"id": "led", "questions": [REASON]}))
+        return {
+            "invitation": unused.token,
+            "token": Tokens(database).create("portal", "operator"),
+            "webhook": hook.secret,
+            "conversation": Conversations(database).put({"question": "Where?"}),
+            "audit": [entry.action for entry in audit.entries(database)],
+        }
+
+
+def check(path, kept):
+    lay_out()
+    with closing(Engine(path, None, 0.8)) as engine:
+        database, staff, accounts = engine.store.database, Casework(engine, "pat"), Accounts(engine.store.database)
+        assert [entry.action for entry in audit.entries(database) if entry.action != "migrate"] == kept["audit"]
+        assert accounts.holder(accounts.log_in("pat", PASSWORD)) == "pat"
+        assert Tokens(database).find(kept["token"]).name == "portal"
+        (hook,) = outbox.every(database)
+        assert hook.secret == kept["webhook"]
+        assert any(b'"checked"' in message.body(database.codec) for message in outbox.lease(database, hook.id, 99, 1))
+        assert Conversations(database).get(kept["conversation"]) == {"question": "Where?"}
+        assert Invitations(engine.store).find(kept["invitation"]).invitee.answers == {"name": "Bo"}
+        assert [row.digest.who for row in staff.rows(Filter("visit"), "ada")[0]] == ["Ada"]
+        assert [row.head.id for row in staff.rows(Filter(level="urgent", reviewed=True))[0]] == ["checked"]
+        assert [change.before.value for change in engine.session("checked").state.corrections] == [True, 10]
+        with pytest.raises(InterviewerError, match="erased"):
+            engine.result("erased")
+        assert "Harbor Hospital" in engine.reply("asked-back", "New York").aside
+        engine.reply("led", "The left")
+        assert engine.result("led").answers["reason"].value == "My knee hurts\nThe left"
+        assert MindMap(engine.archive, "talk", None, None).local("parking").people == 3
+        assert load("talk.yaml", Path("talk.csv"), str(path), "operator").loaded == []
