@@ -82,7 +82,8 @@ def main():
             for title, cases in lists.items():
                 model, began = door and Counting(door), time.monotonic()
                 tally = Counter(measure(cases, Archive(store), people, model))
-                print(f"{title}: {dict(tally)} of {len(cases)}; {100 * tally['right'] / len(cases):.0f}% exactly right")
+                share = f"; {100 * tally['right'] / len(cases):.0f}% exactly right" * (title in SETS)
+                print(f"{title}: {dict(tally)} of {len(cases)}{share}")
                 print(f"  {model.calls if model else 0} model calls, {time.monotonic() - began:.0f} s\n")
 
 
