@@ -59,7 +59,8 @@ class Engine:
         self.store = Store(database)
         self.archive = Archive(self.store)
         self.model = model
-        self._staffing = Staffing(model, allow_web=settings.allow_web(allow_web))
+        self.allow_web = settings.allow_web(allow_web)
+        self._staffing = Staffing(model, allow_web=self.allow_web)
         self.threads = Threads(model, confidence, evaluate, self._staffing)
         self.questionnaire = lru_cache(maxsize=64)(self._restore)
         """The questionnaire of a stored version."""

@@ -80,7 +80,7 @@ def http():
 
 def variables():
     sources = (path.read_text(encoding="utf-8") for path in Path(interviewer.__file__).parent.rglob("*.py"))
-    return {f"variable {name}" for text in sources for name in re.findall(r"INTERVIEWER_[A-Z_]*[A-Z]", text)}
+    return {f"variable {name}" for text in sources for name in re.findall(r"INTERVIEWER_[A-Z_]*[A-Z]\b", text)}
 
 
 def surface():
