@@ -29,6 +29,8 @@ _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SAFE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq", "merge")}
 _CUT_OFF = re.compile(r" #(?:[0-9?.,:)]|s?\s+of\b.*\?\s*$)")
 """A number sign that was meant as part of the text, as in "Apartment #?" or "What # of rooms?"."""
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+"""What a database cannot store as text. Python data can hold it, and so can a file, as an escape."""
 _BRACES = "text that starts with '{{' must be in quotes"
 
 
@@ -113,7 +115,7 @@ def adopt(value: Any, budget: Budget, depth: int = 0) -> Any:
     budget.spend(1, len(value) if isinstance(value, str) else 0, "", 0)
     if isinstance(value, Mapping):
         mapping = Map(Place())
-        mapping.update((str(key), adopt(inner, budget, depth + 1)) for key, inner in value.items())
+        mapping.update((_text(str(key), Place()), adopt(inner, budget, depth + 1)) for key, inner in value.items())
         return mapping
     if isinstance(value, list | tuple | range):
         entries = Seq(Place())
@@ -126,7 +128,13 @@ def adopt(value: Any, budget: Budget, depth: int = 0) -> Any:
         return value.isoformat("minutes")
     if value is not None and not isinstance(value, str | int | float | Decimal | date):
         _refuse(Place(), f"a questionnaire holds only text, numbers, lists and dicts, not {type(value).__name__}")
-    return None if value is None else str(value)
+    return None if value is None else _text(str(value), Place())
+
+
+def _text(value: str, place: Place) -> str:
+    if found := _NOT_TEXT.search(value):
+        _refuse(place, f"a text holds {found[0]!a}, which is no character; remove it")
+    return value
 
 
 def _refuse(place: Place, message: str) -> NoReturn:
@@ -182,6 +190,8 @@ class _Composer:
     def _scalar(self, event: Any, line: int) -> None:
         value, parent = event.value, self._open[-1]
         self._budget.spend(1, len(value), self._name, line)
+        if event.style == '"':
+            _text(value, Place(self._name, line))
         if not event.style and (value == "" or (parent.key is not None and value in ("null", "~"))):
             value = None
         elif not event.style and (written := self._commented.get(event.end_mark.line)):

@@ -20,14 +20,14 @@ def yes_or_no(reply: Utterance, topic: Topic, judge: Judge, context: Context, *,
         return Finding(topic.key, False, sure=True)
     said = topic.answer.find(reply.text, context)
     # "Fine" accepts an offer, but to "Any pain?" it is nearer to a no.
-    soft = [
+    soft = {
         m
         for m in said
         if m.value
         and fold(reply.text[m.start : m.end]) != fold(reply.words.say("yes"))
         and reply.has("soft_yes", reply.clause(Span(m.start, m.end)))
         and not ask.has("offer")
-    ]
+    }
     firm = [mention for mention in said if mention not in soft]
     if len({mention.value for mention in firm}) == 1:
         return _outright(reply, topic, firm, judge, ask)
@@ -38,7 +38,7 @@ def yes_or_no(reply: Utterance, topic: Topic, judge: Judge, context: Context, *,
 
 def _outright(reply: Utterance, topic: Topic, said: list[Mention], judge: Judge, ask: Utterance) -> Finding:
     value, spans = said[0].value, [Span(mention.start, mention.end) for mention in said]
-    rest = [token for token in reply.tokens if not any(span.start <= token.start < span.end for span in spans)]
+    rest = reply.outside(spans)
     qualified = (
         said[0].doubtful
         or reply.words.pattern("hedge").search(plain(rest))

@@ -13,7 +13,8 @@ from interviewer.base.phrases import Phrases
 from interviewer.base.text import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['\"][^\W_]+)*|&")
-_SENTENCE_END = re.compile(r"[!?;\n。！？]+|(\w*)\.+(?!\d)(?=\s|$)|(?<=[^\W\d]{2})\.(?=[A-Z][a-z])")
+_SENTENCE_END = re.compile(r"[!?;\n。！？]+|(?<!\w)(\w*+)(?<!\.)\.++(?=\s|$)|(?<=[^\W\d]{2})\.(?=[A-Z][a-z])")
+"""A word or a run of dots is tried only from its start, or a long one would take minutes."""
 _CLAUSE_END = re.compile(r",(?!\d)|\s[-–—]\s|[()，]")
 _stemming = threading.Lock()  # A Snowball stemmer keeps its word in itself.
 
@@ -101,12 +102,11 @@ class Utterance:
 
     def content(self, span: Span | None = None, *, without: Iterable[Span] = ()) -> list[Token]:
         """The words that say something of their own, outside the given stretches."""
-        taken = list(without)
-        return [
-            token
-            for token in (self.within(span) if span else self.tokens)
-            if not is_plain(token.word, self.words) and not any(s.start <= token.start < s.end for s in taken)
-        ]
+        return [token for token in self.outside(without, span) if not is_plain(token.word, self.words)]
+
+    def outside(self, spans: Iterable[Span], within: Span | None = None) -> list[Token]:
+        taken = {token.start for span in spans for token in self.within(span)}
+        return [token for token in (self.within(within) if within else self.tokens) if token.start not in taken]
 
     def negated(self, tokens: Sequence[Token]) -> bool:
         """A "no" that opens the reply is an interjection, and negates nothing."""
