@@ -12,7 +12,7 @@ from interviewer.agents.context import Context
 from interviewer.agents.state import Work
 from interviewer.agents.tools.base import Source
 from interviewer.agents.tools.indexing.coverage import shortened
-from interviewer.agents.tools.indexing.terms import Term, analyser, language_of
+from interviewer.agents.tools.indexing.terms import Term, analyser, language_of, literally
 from interviewer.base.errors import ModelError
 
 _QUOTED = 900
@@ -40,9 +40,18 @@ class _Fit:
 
     @property
     def is_the_question(self) -> bool:
+        if (asked := literally(self._question)) and asked <= literally(self.source.title):
+            return True
         # "Stop" is an everyday word, but "What is a cough?" does not tell how to stop one.
         needed = self.wanted if self._same_aspect else _keys(self._asked)
-        return bool(needed) and needed <= _keys(self._title) and _keys(self._title, "subject", "aspect") <= self.wanted
+        # One everyday word says too little: "What can I take?" is not "How long does this form take?".
+        enough = bool(self.wanted) or len(needed) > 1 or needed == _keys(self._title)
+        return (
+            bool(needed)
+            and enough
+            and needed <= _keys(self._title)
+            and _keys(self._title, "subject", "aspect") <= self.wanted
+        )
 
     @property
     def lacks_aspect(self) -> bool:

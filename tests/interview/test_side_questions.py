@@ -197,3 +197,16 @@ def test_a_question_about_a_proposal_leaves_it_open(talk):
     chat = talk(form(weight)).say("150", "is that in kilos", "Can I see a nurse?")
     assert (chat.at, chat.proposed) == (("confirm", "weight"), {"weight": 150})
     assert talk([weight]).say("150", "is that in kilos").values == {}
+
+
+@pytest.mark.parametrize(
+    ("question", "heading"),
+    [
+        ("who can see my answers", "Who can see my answers?"),
+        ("How long will this take?", "How long does this form take?"),
+        ("What can I take?", None),
+    ],
+)
+def test_the_shipped_helper(talk, question, heading):
+    aside = talk("clinic-intake").say("yes", "A cough", question).turn.aside
+    assert (f"Source: clinic-faq.md, {heading}" if heading else "don't know") in aside

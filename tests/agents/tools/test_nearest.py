@@ -72,6 +72,7 @@ def test_the_place_comes_from_the_persons_words(hospitals, said, model, place, f
         ([ASKS], "Where are you?"),
         (["Is there a hospital near me? I hope it opens early"], "Where are you?"),
         (["Austin", ASKS], "Where are you?"),
+        ([ASKS, "Portland"], "Portland (Maine)"),
         ([ASKS, "Springfield"], "Springfield (Illinois)"),
         ([ASKS, "Missouri"], "Which town or postcode in Missouri?"),
         ([ASKS, "Paris, France"], "nothing near Paris, France"),

@@ -8,17 +8,18 @@ from dataclasses import dataclass
 
 import numpy
 
-from interviewer.agents.tools.indexing.coverage import Match
+from interviewer.agents.tools.indexing.coverage import Match, shortened
 from interviewer.agents.tools.indexing.keywords import Keywords
 from interviewer.agents.tools.indexing.meaning import by_meaning, phrase
 from interviewer.agents.tools.indexing.reading import Passage
-from interviewer.agents.tools.indexing.terms import Term, language_of
+from interviewer.agents.tools.indexing.terms import Term, language_of, literally
 from interviewer.agents.tools.indexing.vectors import Vectors, cached_vectors
 from interviewer.base.errors import ModelError
 from interviewer.models.door import Embedder
 
 _CANDIDATES = 12
 _OPENING = 240
+_SHOWN = 900
 _REST_SECONDS = 60
 """After a failure, or where there was no embedding model, the next try waits this long."""
 _MARGIN = 0.9
@@ -47,6 +48,10 @@ class Index:
         self, passages: Sequence[Passage], language: str, find_embedder: Callable[[], Embedder | None]
     ) -> None:
         self.keywords = Keywords(passages, language)
+        self._headed: dict[str, list[Passage]] = {}
+        for passage in passages:
+            for heading in literally(passage.title) if passage.title.endswith("?") else ():
+                self._headed.setdefault(heading, []).append(passage)
         self._find_embedder = find_embedder
         self._meaning: tuple[Embedder, Vectors] | None = None
         self._lock = threading.Lock()
@@ -77,6 +82,15 @@ class Index:
 
     def search(self, question: str, limit: int) -> list[Hit]:
         """The passages that answer it, the best first. Empty where the files do not cover it."""
+        # A heading may hold nothing but small words, as "Who can see my answers?" does.
+        asked = literally(question)
+        headed = self._headed.get(asked.pop(), []) if len(asked) == 1 else []
+        hits = self._search(question, limit)
+        if len(headed) == 1 and all(hit.passage is not headed[0] for hit in hits):
+            hits.insert(0, Hit(headed[0], shortened(headed[0].text, _SHOWN)))
+        return hits[:limit]
+
+    def _search(self, question: str, limit: int) -> list[Hit]:
         query = self.keywords.read(question)
         if not query:
             return []

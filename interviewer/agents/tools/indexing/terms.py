@@ -34,6 +34,11 @@ def subjects(terms: Iterable[Term]) -> list[Term]:
     return [term for term in terms if term.kind == "subject"]
 
 
+def literally(text: str) -> set[str]:
+    """Each of its questions, without case, accents or marks."""
+    return {" ".join(re.findall(r"\w+", part)) for part in re.findall(r"[^?]+", fold(text))} - {""}
+
+
 @cache
 def _table(code: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "words" / f"{code}.toml").read_text(encoding="utf-8"))

@@ -15,7 +15,7 @@ from interviewer.base.text import fold
 _MESSAGES = 6
 _LONGEST = 400
 _DOMINANT = 4
-"""How many times as large as its namesakes a city must be, to be taken without a question."""
+"""How many times as large as its namesakes a city must be, to be taken without a question. No large one loses so."""
 _OPTIONS = 4
 
 
@@ -94,7 +94,7 @@ class Locator:
                 return self._say("too_far" if mention.foreign or famous else "where_exactly", place=mention.words)
         first = places[0]
         if first.american and first.size >= LARGE:
-            places = [place for place in places if place.size * _DOMINANT > first.size or place is first]
+            places = [place for place in places if place.size >= LARGE or place.size * _DOMINANT > first.size]
             # A table of one city's branches makes its small neighbour the likelier one.
             places += [] if self.in_reach(first) else [p for p in mention.places if not p.american]
         near = list(filter(self.in_reach, places))
