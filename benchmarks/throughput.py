@@ -1,0 +1,120 @@
+"""Turns a second and the wait for one, with rules alone, on both databases, beside a bare LangGraph graph.
+
+Run it with `python -m benchmarks.throughput` on an idle machine.
+"""
+
+import argparse
+import gc
+import statistics
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from benchmarks.replicas_servers import Client, api, environment, load, new_token, written
+from benchmarks.throughput_baseline import bare_graph
+from benchmarks.turns import KINDS
+from interviewer import Interviewer, load_questionnaire
+from tests.postgres import Cluster
+
+
+def questions(count):
+    return [{"id": f"q{number}", **KINDS[number % len(KINDS)][0]} for number in range(count)]
+
+
+@contextmanager
+def product(location, asked, replicas=1):
+    """Gives a function that begins an interview. That gives one that replies, and says whether it was the last."""
+    form = load_questionnaire({"review": False, "questions": asked})
+    with ExitStack() as stack:
+        desks = [stack.enter_context(Interviewer(location, model=None)) for _ in range(replicas)]
+
+        def begin():
+            turn = desks[0].start(form)
+
+            def reply(text):
+                nonlocal turn
+                turn = desks[turn.number % replicas].reply(turn.interview_id, text, turn=turn.number)
+                return turn.done
+
+            return reply
+
+        yield begin
+
+
+@contextmanager
+def over_http(location, asked):
+    with tempfile.TemporaryDirectory() as folder:
+        env = environment(folder, DATABASE=location, MODEL="none")
+        token = new_token(env)
+        with api(env, written(folder, "form", asked)) as server:
+            server.wait()
+
+            def begin():
+                client = Client(server.port)
+                turn = started = client.post("/interviews", {"questionnaire": "form"}, token)
+
+                def reply(text):
+                    nonlocal turn
+                    path = f"/interviews/{turn['interview_id']}/replies"
+                    turn = client.post(path, {"text": text, "turn": turn["number"]}, started["token"])
+                    if turn["done"]:
+                        client.close()
+                    return turn["done"]
+
+                return reply
+
+            yield begin
+
+
+def interview(begin, count, replies=None):
+    """The wait for each reply."""
+    reply, waits = begin(), []
+    for number in range(replies or count):
+        began = time.perf_counter()
+        done = reply(KINDS[number % len(KINDS)][1])
+        waits.append(time.perf_counter() - began)
+        if done != (number == count - 1):
+            raise SystemExit(f"Reply {number + 1} of {count} was not taken as a plain answer.")
+    return waits
+
+
+def measure(begin, count, respondents, turns):
+    """Each respondent replies again as soon as it is answered. Beginning an interview counts towards the time."""
+    gc.collect()
+    began = time.perf_counter()
+    with ThreadPoolExecutor(respondents) as pool:
+        jobs = [pool.submit(interview, begin, count) for _ in range(max(turns // count, 1))]
+        waits = [wait for job in jobs for wait in job.result()]
+    rate = len(waits) / (time.perf_counter() - began)
+    return f"{rate:.0f} | {1000 * statistics.quantiles(waits, n=20)[-1]:.0f} ms"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--turns", type=int, default=1600, help="with 8 respondents; one alone takes an eighth")
+    turns = parser.parse_args().turns
+    systems = [
+        (20, "interviewer", product),
+        (20, "bare graph", bare_graph),
+        (20, "interviewer over HTTP", over_http),
+        (200, "interviewer", product),
+        (200, "bare graph", bare_graph),
+        (200, "interviewer, each turn on the other replica", partial(product, replicas=2)),
+    ]
+    print(f"Before: {load()}\n| Database | Questions | System | Alone: turns/s | p95 | 8 at once: turns/s | p95 |")
+    with tempfile.TemporaryDirectory() as folder, Cluster() as cluster:
+        for database in ("SQLite", "PostgreSQL"):
+            for number, (count, name, system) in enumerate(systems):
+                location = str(Path(folder, f"{number}.db")) if database == "SQLite" else cluster.new_database()
+                with system(location, questions(count)) as begin:
+                    interview(begin, count, replies=20)
+                    alone, together = measure(begin, count, 1, turns // 8), measure(begin, count, 8, turns)
+                print(f"| {database} | {count} | {name} | {alone} | {together} |", flush=True)
+    print("After:", load())
+
+
+if __name__ == "__main__":
+    main()
