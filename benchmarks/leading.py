@@ -1,32 +1,27 @@
 """How often the script takes over from a model that leads the shipped questionnaires.
 
-Run it with `python -m benchmarks.leading [MODEL] [QUESTIONNAIRE…]`.
+Run it with `python -m benchmarks.leading [MODEL] [QUESTIONNAIRE…]`. The model only leads, and rules read the replies.
 """
 
 import statistics
 import sys
-import tempfile
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 from benchmarks.respondents import RESPONDENTS, converse, is_meant
-from interviewer import Interviewer, load_questionnaire
-from interviewer.models.server import running_ollama
-from interviewer.record.state import fold
-from interviewer.storage.store import Store
+from interviewer.agents.leading import AgentLeader
+from interviewer.interview.assistants import Assistants
+from interviewer.interview.threads import Threads
+from interviewer.models.connect import connected
+from interviewer.services.engine import Engine
 
 
-def main(model: str, names: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder, running_ollama():
-        path = Path(folder, "led.db")
+def main(model_name: str, names: list[str]) -> None:
+    with connected(model_name) as model, closing(Engine(":memory:", None, 0.8)) as engine:
+        engine.threads = Threads(None, 0.8, None, lambda _: Assistants(leader=AgentLeader(model)))
         for name in names:
-            shipped = load_questionnaire(name)
-            settings = {key: value for key, value in shipped.definition.items() if key not in ("tools", "helper")}
-            led = {**settings, "mode": "agent", "summary": {"narrative": False}}
-            with Interviewer(path, model) as desk, closing(Store(path)) as store:
-                exchanges = list(converse(desk, name, questionnaire=load_questionnaire(led)))
-                state = fold(store.events(exchanges[0].turn.interview_id))
+            exchanges = list(converse(engine, name))
+            state = engine.session(exchanges[0].turn.interview_id).state
             values = {key: answer.value for key, answer in state.answers.items() if answer.status == "answered"}
             wrong = [key for key, value in values.items() if not is_meant(RESPONDENTS[name], key, value)]
             print(f"{name}: {dict(Counter(event.action for event in state.led))} of {len(state.led)} choices")

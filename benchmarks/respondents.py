@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from interviewer import Interviewer, Questionnaire, Turn
+from interviewer import Interviewer, Turn, load_questionnaire
+from interviewer.services.engine import Engine
 
 TODAY = "2026-03-10"
 AS_TYPED = object()
@@ -76,12 +77,10 @@ class Exchange:
     seconds: float
 
 
-def converse(
-    desk: Interviewer, name: str, pause: float = 0, questionnaire: Questionnaire | None = None
-) -> Iterator[Exchange]:
+def converse(desk: Interviewer | Engine, name: str, pause: float = 0) -> Iterator[Exchange]:
     """The whole interview. The respondent checks each proposal, and answers a retry as plainly as they can."""
     script = RESPONDENTS[name]
-    turn = desk.start(questionnaire or name, today=TODAY)
+    turn = desk.start(load_questionnaire(name), today=TODAY)
     while not turn.done:
         if turn.number > 4 * len(script):
             raise RuntimeError(f"The interview does not end: {turn.message}")
@@ -98,7 +97,7 @@ def is_meant(script: dict[str, tuple[str, Any]], key: str, value: Any) -> bool:
     return str(value).startswith(reply) if meant is AS_TYPED else bool(value == meant)
 
 
-def _reply(desk: Interviewer, turn: Turn, script: dict[str, tuple[str, Any]]) -> str:
+def _reply(desk: Interviewer | Engine, turn: Turn, script: dict[str, tuple[str, Any]]) -> str:
     if turn.question_id is None:
         return "yes"
     if turn.kind == "confirm":

@@ -2,9 +2,10 @@
 
 import logging
 import re
+from abc import abstractmethod
 from typing import Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import create_model
 
 from interviewer.agents import prompts
 from interviewer.agents.loop import Agent
@@ -34,9 +35,9 @@ class _Choice(Tool):
         self._made.append(self.choose(arguments))
         return Observation("Done.", exact=True)
 
+    @abstractmethod
     def choose(self, arguments: Any) -> Lead:
         """Raises InterviewerError, which the model reads."""
-        raise NotImplementedError
 
 
 class _AskQuestion(_Choice):
@@ -48,7 +49,9 @@ class _AskQuestion(_Choice):
 
 class _Probe(_Choice):
     description = "Ask one short, neutral question of your own about the last answer, in the interview's language."
-    Arguments = create_model("Probe", __base__=Strict, question=(str, Field(description="The question")))
+
+    class Arguments(Strict):
+        question: str
 
     def choose(self, arguments: Any) -> Lead:
         text, brief = arguments.question.strip(), self.brief

@@ -41,7 +41,7 @@ def require() -> None:
     try:
         import pyreadstat  # noqa: F401
     except ImportError:
-        raise InterviewerError("SPSS files need the extra 'spss': pip install 'interviewer[spss]'") from None
+        raise InterviewerError('SPSS files need the extra "spss". Install it with: pip install ".[spss]"') from None
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def led(session: Session, scripted: e.Focus, leader: Leader) -> e.Focus:
         title=translate(session.questionnaire.titles, state.language),
         language=state.language,
         open_questions={key: session.render(step.question.ask, step) for key, step in choices.items()},
-        last=last and (session.render(last.question.ask, last), session.shown_answer(last)),
+        last=(session.render(last.question.ask, last), session.shown_answer(last)) if last else None,
         may_probe=may_probe,
         probes=[reply.probe for reply in state.answers[last.key].replies if reply.probe] if last else [],
     )

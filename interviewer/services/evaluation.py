@@ -3,13 +3,13 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from interviewer.base.errors import InterviewerError, ModelError
-from interviewer.models.door import Decision, Extraction, Model, Prompt
+from interviewer.models.door import Call, Decision, Extraction, Model, Offer, Prompt
 from interviewer.services.cases import Case, Score, score
 from interviewer.services.engine import Engine
 from interviewer.understanding import prompts
@@ -49,6 +49,21 @@ class Metered:
 
     def write(self, prompt: Prompt, max_tokens: int) -> str:
         return self._count(lambda: self._model.write(prompt, max_tokens))
+
+    def structured(self, prompt: Prompt, schema: Mapping[str, Any], max_tokens: int) -> dict[str, Any]:
+        return self._count(lambda: self._model.structured(prompt, schema, max_tokens))
+
+    def verbatim(self, prompt: Prompt, max_tokens: int, stop: Sequence[str] = ()) -> str:
+        return self._count(lambda: self._model.verbatim(prompt, max_tokens, stop))
+
+    @property
+    def has_tools(self) -> bool:
+        return self._model.has_tools
+
+    def act(
+        self, prompt: Prompt, tools: Sequence[Offer], done: Sequence[tuple[Call, str]], max_tokens: int
+    ) -> tuple[Call, ...] | str:
+        return self._count(lambda: self._model.act(prompt, tools, done, max_tokens))
 
     def warm(self, prompt: Prompt) -> None:
         self._model.warm(prompt)

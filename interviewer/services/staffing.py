@@ -65,7 +65,8 @@ class Staffing:
         from interviewer.agents.helping import AgentHelper
         from interviewer.agents.leading import AgentLeader
 
-        return Assistants(agent and AgentHelper(agent), AgentLeader(self._model) if self._model and leads else None)
+        leader = AgentLeader(self._model) if self._model and leads else None
+        return Assistants(AgentHelper(agent) if agent else None, leader)
 
     def _embedder(self) -> Embedder | None:
         if self._embedding and self._found is None:
