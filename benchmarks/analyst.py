@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks import analyst_outsider as outsider
 from benchmarks import analyst_questions as questions
 from benchmarks.analyst_people import interviewed
 from interviewer.interview.archive import Archive
@@ -19,7 +20,14 @@ from interviewer.services import analysis
 from interviewer.services.interviewer import local_model
 from interviewer.storage.store import Store
 
-SETS = {"first": questions.HELD_OUT, "second": questions.SECOND, "third": questions.THIRD}
+SETS = {
+    "held-out": outsider.HELD_OUT,
+    "first": questions.FIRST,
+    "second": questions.SECOND,
+    "third": questions.THIRD,
+    "fourth": outsider.TUNING,
+    "unanswerable": questions.UNANSWERABLE,
+}
 
 
 class Counting:
@@ -73,7 +81,7 @@ def main():
     parser.add_argument("--model", default="none")
     parser.add_argument("--set", choices=SETS, action="append")
     given = parser.parse_args()
-    lists = {name: SETS[name] for name in given.set or SETS} | {"unanswerable": questions.UNANSWERABLE}
+    lists = {name: SETS[name] for name in given.set or SETS}
     with tempfile.TemporaryDirectory() as folder, local_model(given.model) as door:
         database = Path(folder, "interviews.db")
         names = dict.fromkeys(case[0] for cases in lists.values() for case in cases)
@@ -82,7 +90,7 @@ def main():
             for title, cases in lists.items():
                 model, began = door and Counting(door), time.monotonic()
                 tally = Counter(measure(cases, Archive(store), people, model))
-                share = f"; {100 * tally['right'] / len(cases):.0f}% exactly right" * (title in SETS)
+                share = f"; {100 * tally['right'] / len(cases):.0f}% exactly right" * (title != "unanswerable")
                 print(f"{title}: {dict(tally)} of {len(cases)}{share}")
                 print(f"  {model.calls if model else 0} model calls, {time.monotonic() - began:.0f} s\n")
 

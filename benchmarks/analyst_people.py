@@ -11,6 +11,9 @@ SOURCES = {
     "commuting": HERE / "analyst_survey.yaml",
     "course": HERE / "analyst_course.yaml",
     "tenants": HERE / "analyst_tenants.yaml",
+    "physio": HERE / "analyst_physio.yaml",
+    "farms": HERE / "analyst_farms.yaml",
+    "staff-travel": HERE / "analyst_commute.yaml",
 }
 
 
@@ -105,6 +108,40 @@ def tenant(random):
     return person | {"safe": random.choice(["Very unsafe", "Unsafe", "Safe", "Very safe"])}
 
 
+def day(random, first_year):
+    first = date(first_year, 1, 1)
+    return str(first + timedelta(days=random.randint(0, (date(2024, 12, 31) - first).days)))
+
+
+def discharged(random):
+    person = {"age": random.randint(16, 90), "sex": random.choice(["Female", "Male"]), "first_visit": day(random, 2023)}
+    person |= {"joint": random.choice(["Knee", "Knee", "Shoulder", "Back", "Hip"]), "sessions": random.randint(1, 20)}
+    person |= {"surgery": random.random() < 0.4, "aids": some(random, ["Crutches", "Cane", "Brace", "Walker"], 0.25)}
+    person |= {"paid": random.randrange(0, 900, 5), "sleep": random.randint(6, 20) / 2}
+    wishes = ["The waiting time was too long", "Parking was expensive", "More evening appointments", "Shorter waiting"]
+    return person | {"back_at_work": random.random() < 0.6, "improve": random.choice(wishes)}
+
+
+def farmer(random):
+    person = {"district": random.choice(["Highland", "Lakeside", "Valley", "Valley"]), "soil_test": day(random, 2020)}
+    person |= {"hectares": random.randint(5, 120) / 10, "household": random.randint(1, 11)}
+    person["crops"] = some(random, ["Maize", "Beans", "Coffee", "Cassava", "Bananas"], 0.45) or ["Maize"]
+    person |= {"irrigates": random.random() < 0.35, "coop": random.random() < 0.5}
+    person |= {"income": random.randrange(200, 6000, 50), "tenure": random.choice(["Owned", "Rented", "Communal"])}
+    hardships = ["The rain comes late", "Fertiliser is too expensive", "The road to market is bad", "Too little rain"]
+    return person | {"problems": random.choice(hardships)}
+
+
+def employee(random):
+    person = {"q1": random.choice(["Leeds", "Bristol", "Glasgow"]), "q3": random.randint(5, 110)}
+    person |= {"q2": random.choice(["Car", "Car", "Bus", "Train", "Bicycle", "Walk"]), "q4": random.random() < 0.4}
+    person |= {"q5": random.randrange(0, 320, 5), "q6": day(random, 2016), "q9": random.randint(1, 80) / 2}
+    person["q7"] = some(random, ["Showers", "Lockers", "Shuttle", "Charging points"], 0.35)
+    person["q8"] = random.choice(["Very satisfied", "Satisfied", "Neutral", "Dissatisfied", "Very dissatisfied"])
+    wishes = ["More parking spaces", "A later bus home", "Flexible start times", "Cheaper parking"]
+    return person | {"q10": random.random() < 0.45, "q11": random.choice(wishes)}
+
+
 MAKERS = {
     "clinic-intake": patient,
     "legal-aid-intake": applicant,
@@ -112,6 +149,9 @@ MAKERS = {
     "commuting": commuter,
     "course": learner,
     "tenants": tenant,
+    "physio": discharged,
+    "farms": farmer,
+    "staff-travel": employee,
 }
 DECLINABLE = {
     "weight",
@@ -126,6 +166,9 @@ DECLINABLE = {
     "b3",
     "d3",
     "rent",
+    "paid",
+    "q5",
+    "q8",
 }
 
 
@@ -137,7 +180,8 @@ def interviewed(database, name, count=60, seed=1):
         for _ in range(count):
             person = MAKERS[name](random)
             person = {key: value for key, value in person.items() if key not in DECLINABLE or random.random() > 0.08}
-            turn = desk.start(questionnaire, answers={key: value for key, value in person.items() if key != "age"})
+            given = {key: value for key, value in person.items() if key != "age" or name == "physio"}
+            turn = desk.start(questionnaire, answers=given)
             while not turn.done:
                 agreeing, closing = turn.kind in ("consent", "review"), (turn.question_id or "").endswith("more?")
                 turn = desk.reply(turn.interview_id, "yes" if agreeing else "no" if closing else "I'd rather not say")

@@ -1,6 +1,6 @@
 """Questions for the analyst, each with its truth in plain Python over what the simulated people meant to say.
 
-The language model that wrote the analyst wrote these too. `HELD_OUT` and `UNANSWERABLE` came before the analyst.
+The language model that wrote the analyst wrote these too. `FIRST` and `UNANSWERABLE` came before the analyst.
 `SECOND` and then `THIRD` came later, in looser words and each with a new questionnaire, and the analyst was improved
 after the first run of each. A truth is a number, a label, or the numbers of several groups in any order.
 """
@@ -43,7 +43,7 @@ def commonest(found):
 
 
 # fmt: off
-HELD_OUT = [
+FIRST = [
     (CLINIC, "How many of our patients are smokers?", lambda p: len(having(p, "smokes"))),
     (CLINIC, "What proportion of patients came in with a fever this week?",
      lambda p: percent(p, "symptoms", lambda v: "fever" in v)),

@@ -13,9 +13,11 @@ from interviewer.agents.analyst import synthesis
 from interviewer.agents.analyst.findings import Finding, Quote
 from interviewer.agents.analyst.search import MOST_WEB_SEARCHES
 from interviewer.agents.analyst.study import Study
+from interviewer.agents.mind_map import MindMap
 from interviewer.agents.tools.base import Workshop
 from interviewer.base.errors import ModelError
-from interviewer.models.door import Decision
+from interviewer.models import queue
+from interviewer.models.door import Decision, Extraction
 from interviewer.services.engine import Engine
 from interviewer.storage import audit
 from tests.analyst.stays import HOTEL, STAYS, TODAY, asker, fill
@@ -42,9 +44,6 @@ class Scripted:
 
     write = verbatim
 
-    def extract(self, *_):
-        raise ModelError("It names no themes.")
-
     def structured(self, *_):
         return {"closest": self.closest}
 
@@ -68,7 +67,7 @@ def test_a_compound_question_uses_two_specialists_and_keeps_its_subject(ask):
     ("question", "used", "said"),
     [
         ("How many had breakfast, and how many didn't?", ["code", "code"], "3 of 7 interviews"),
-        ("How many were on business? What was their average bill?", ["code", "code"], "is 300 EUR"),
+        ("How many were on business? What was their average bill?", ["code", "code"], "300 EUR is the mean"),
         ("How many have a pet, and what is their average bill?", ["code", "code"], "does not say who is meant"),
         ("What do leisure guests say about parking?", ["mind_map"], "1 of the 3 who"),
         ("What do women say about parking?", ["mind_map"], "does not say who “women” are"),
@@ -97,6 +96,51 @@ def test_counting_builds_no_mind_map_and_findings_go_stale(engine):
     assert stages
     engine.erase(["s3"], "operator")
     assert "zanzibar" not in ask("What have we found about pillows?").answer
+
+
+def test_a_question_with_no_telling_word_recalls_nothing(ask):
+    ask("How many had breakfast?")
+    assert "breakfast" not in ask("Where did people go?").answer
+    assert "Found on" in ask("What have we found so far?").answer
+
+
+def test_asking_names_no_theme_and_keeps_the_names_that_there_are(engine):
+    class Namer(Scripted):
+        calls = 0
+
+        def extract(self, prompt, *_):
+            self.calls += 1
+            return Extraction("Costly parking:" if "arking" in prompt[-1][1] else "Slow lift:", 1.0)
+
+    def interview(*comments):
+        for comment in comments:
+            engine.start(form, answers={"q1": comment})
+
+    form, model = load_questionnaire({"id": "form", "questions": ["What could be better?"]}), Namer()
+    ask = asker(engine, "form", model=model)
+    interview("Parking is costly", "Costly parking here", "Such costly parking", "Parking was costly")
+    assert "named by the model" not in ask("What are the main themes?").answer and not model.calls
+    MindMap(engine.archive, "form", model).update()
+    interview("The lift is slow", "Slow lift here", "Such a slow lift", "The lift was slow")
+    answer = ask("What are the main themes?").answer
+    assert "Costly parking (named by the model)" in answer and answer.count("named by") == model.calls == 1
+    MindMap(engine.archive, "form", model).update()
+    assert "Slow lift (named by the model)" in ask("What are the main themes?").answer and model.calls == 2
+
+
+@pytest.mark.parametrize("question", ["How many used the hammam?", "What do people say about parking?"])
+def test_model_calls_give_way_to_respondents(ask, question):
+    ranks = []
+
+    class Watched(Scripted):
+        def decide(self, *_):
+            ranks.append(queue._caller.background)
+            raise ModelError("It has stopped.")
+
+        write = verbatim = structured = extract = decide
+
+    ask(question, model=Watched())
+    assert set(ranks) == {True} and not queue._caller.background
 
 
 def test_a_quote_that_the_record_lacks_is_dropped(hotel):

@@ -79,6 +79,9 @@ def count(hotel):
         ("What is the average room rating?", [3]),
         ("How many had breakfsat?", [4]),
         ("Median bill by number of nights", [100, 300, 500, 400, 1000]),
+        ("Where do guests live?", [3, 2, 1, 1]),
+        ("When did guests check out?", [1, 1, 1, 4]),
+        ("How many paid nothing?", [0]),
     ],
 )
 def test_a_question_gets_its_figures(count, question, figures):
@@ -135,7 +138,34 @@ def test_the_answer_says_what_ran_of_how_many_and_who_is_missing(count):
         ("Leisure", 3),
         ("Visiting family", 1),
     ]
-    assert "a tie of" in count("What is the most common age group?").text
+
+
+@pytest.mark.parametrize(
+    ("question", "start"),
+    [
+        ("What share of business guests had breakfast?", "66.7% (2 of 3 interviews): "),
+        ("What is the average bill of leisure guests?", "700 EUR is the mean of "),
+        ("Which facility is the most popular?", "Pool, with 4 of 7 interviews (57.1%): "),
+        ("Which purpose has the highest average bill?", "Leisure: the highest, with 700 EUR."),
+        ("Average bill for business vs leisure guests", "700 EUR against 300 EUR: the mean is higher where "),
+        ("What is the most common age group?", "A tie of 25-44, 45-64, 65+, with 2 of 7 interviews (28.6%) each: "),
+    ],
+)
+def test_an_answer_leads_with_its_figure(count, question, start):
+    assert count(question).text.startswith(start)
+
+
+def test_a_tie_names_every_leader_whatever_floats_make_of_it(engine):
+    loaded = form(
+        {"id": "ward", "ask": "Which ward?", "options": ["North", "South", "East"]},
+        {"id": "dose", "ask": "What dose?", "type": "number"},
+    )
+    for ward, dose in (("North", 0.1), ("North", 0.2), ("South", 0.15), ("East", 0.12)):
+        engine.start(loaded, answers={"ward": ward, "dose": dose})
+    ask = asker(engine, "form")
+    assert ask("Which ward has the highest average dose?").findings[0].figures == ("North", "South")
+    assert ask("Which ward is the least common?").findings[0].figures == ("South", "East")
+    assert "the same for both" in ask("Compare the average dose of North and South").answer
 
 
 def test_no_jumble_of_words_raises_or_gets_a_figure_past_an_unknown_word(count):
@@ -151,7 +181,7 @@ def test_no_jumble_of_words_raises_or_gets_a_figure_past_an_unknown_word(count):
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     database = tmp_path_factory.mktemp("data") / "shipped.db"
-    names = ("clinic-intake", "legal-aid-intake", "user-research")
+    names = ("clinic-intake", "legal-aid-intake", "user-research", "physio", "farms", "staff-travel")
     for name in names:
         interviewed(database, name, count=3)
     with closing(Store(database)) as store:
@@ -177,6 +207,22 @@ def shipped(tmp_path_factory):
         ("user", "How many use it at least once a week?", "where How often is Most days or About once a week"),
         ("user", "How many agree that it is easy?", "where Easy to get around is Agree or Strongly agree"),
         ("user", "How many scored 8 or higher out of 10 for recommend?", "Would recommend, 0 to 10 is 8 or over"),
+        ("farms", "How many farmers grow coffee?", "Count of interviews where Crops includes Coffee"),
+        ("staff", "How long do cyclists take?", "take?, among those where How do you usually get to work? is Bicycle"),
+        ("farms", "How many members does the cooperative have?", "Count of interviews where Cooperative member is yes"),
+        ("farms", "How many farms are there?", "Count of interviews"),
+        ("farms", "What's the biggest farm?", "Highest value of Farm size"),
+        ("farms", "Where are the farms?", "Distribution of District"),
+        ("farms", "Which crops are grown?", "Distribution of Crops"),
+        ("farms", "How many own their land?", "where Land tenure is Owned"),
+        ("physio", "How many completed more than ten sessions?", "interviews where Sessions attended is over 10"),
+        ("physio", "Average age by area", "Mean of Age, by Area treated"),
+        ("physio", "When did patients have their first appointment?", "Distribution of First appointment"),
+        ("staff", "How many commuters walk?", "interviews where How do you usually get to work? is Walk"),
+        ("staff", "Where do people work?", "Distribution of Which office do you work in?"),
+        ("staff", "Break down satisfaction by office", "with your commute?, by Which office do you work in?"),
+        ("staff", "How many commute for over an hour?", "does your commute take? is over 60"),
+        ("staff", "How many live more than 10 miles away?", "from the office? is over 10"),
     ],
 )
 def test_readings_of_the_shipped_questionnaires(shipped, form, question, ran):
@@ -194,10 +240,39 @@ def test_readings_of_the_shipped_questionnaires(shipped, form, question, ran):
         ("clinic", "How many have never smoked?"),
         ("legal", "What is the average age of applicants?"),
         ("legal", "How many applicants are over 65?"),
+        ("farms", "Where do the farmers live?"),
+        ("physio", "How many completed surgery?"),
+        ("staff", "How many live in Leeds?"),
+        ("staff", "How many use the lockers?"),
+        ("staff", "How much do cyclists work?"),
+        ("staff", "How many children do staff have?"),
+        ("staff", "How many are satisfied with parking?"),
     ],
 )
 def test_what_the_shipped_questionnaires_only_seem_to_ask(shipped, form, question):
     assert all(reading.doubts for reading in shipped[form].understand(question).readings)
+
+
+@pytest.mark.parametrize(
+    ("question", "measure"),
+    [
+        ("Are cyclists more satisfied than drivers?", "share"),
+        ("Who has the shortest commute, Leeds or Bristol?", "mean"),
+    ],
+)
+def test_groups_of_different_sizes_are_compared_by_share_or_mean(shipped, question, measure):
+    ((query,),) = (reading.queries for reading in shipped["staff"].understand(question).readings)
+    assert (query.measure, len(query.groups), query.among) == (measure, 2, None)
+
+
+@pytest.mark.parametrize("question", ["How many drinkers are there?", "How many rooms are there?"])
+def test_a_number_is_not_a_count_of_whatever_its_wording_names(engine, question):
+    drinks = {"id": "drinks", "ask": "How many drinks did you have?", "type": "integer"}
+    warmth = {"id": "warmth", "ask": "How warm is it?", "label": "Room temperature", "type": "number"}
+    engine.start(form(drinks, warmth), answers={"drinks": 3, "warmth": 20})
+    ask = asker(engine, "form")
+    assert ask(question).answer.startswith("The data does not say")
+    assert ask("How many drinks in total?").answer.startswith("3 is the total")
 
 
 def form(*questions):

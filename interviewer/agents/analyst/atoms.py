@@ -51,6 +51,7 @@ class Atoms:
     doubts: list[str]
 
     def read(self) -> list[Item]:
+        self._completed_something()
         self._join_repeated()
         self._fates()
         self._ordered_options()
@@ -60,6 +61,22 @@ class Atoms:
         self.items = [self._in_round(item) for item in self.items]
         self._denials()
         return self.items
+
+    def _completed_something(self) -> None:
+        """To have "completed ten sessions" or "finished the course" is not to have completed the interview."""
+        for at, item in enumerate(self.items[:-1]):
+            if not (item.column and item.column.name == ":status" and item.values == ("complete",)):
+                continue
+            following = self.items[at + 1]
+            dating = following.text.endswith(("before", "after", "since", "until", "within", "prior to"))
+            if following.kind in ("value", "over", "under", "from", "upto", "between") and not dating:
+                to = neighbour(
+                    self.items, at, 1, ("value", "over", "under", "from", "upto", "between", "and", "ormore")
+                )
+                if to and (column := self.items[to].column) and column.kind == "number":
+                    self.items[at] = Item("light", item.words)
+            elif following.kind == "ref" and kind_at(self.items, at - 1) != "rel":
+                self.doubts.append(f"“{item.text}” may not be about the interview")
 
     def _join_repeated(self) -> None:
         """ "get to work by car" names one column twice."""
@@ -131,7 +148,7 @@ class Atoms:
             condition: Condition = Is(column, self._with_stronger(at), only and column.kind == "list")
             return replace(item, kind="atom", column=None, condition=condition)
         yes = (True,) if column.kind == "bool" else tuple(option.value for option in column.options if is_yes(option))
-        named = any(other.column is column and other.values for other in items)
+        named = any(other.column is column and (other.values or other.text in self.lexicon.telling) for other in items)
         if yes and not named:
             return replace(item, kind="atom", condition=Is(column, yes))
         lead = neighbour(items, at, -1, ("light", "vague", "of", "to", "verb", "unknown"))

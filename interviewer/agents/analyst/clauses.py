@@ -158,6 +158,7 @@ def contrast(items: list[Item], *, measured: bool) -> tuple[tuple[Condition, ...
         beside = any(
             abs(at - other) <= 2 and _describes(items, max(at, other)) and not _is_marked(items, max(at, other))
             for other in used
+            if not any(item.kind in ("more", "versus") for item in items[min(at, other) : max(at, other)])
         )
         if measured or _is_marked(items, at) or (at < first and not is_subject) or beside:
             shared.append(at)

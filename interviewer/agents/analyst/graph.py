@@ -28,6 +28,7 @@ from interviewer.agents.state import Json, Step
 from interviewer.agents.tools.base import Tool
 from interviewer.base.errors import InterviewerError, StorageError
 from interviewer.models.deadline import untraced
+from interviewer.models.queue import background
 
 MOST_PARTS = 5
 NOTHING = "The data does not say."
@@ -87,6 +88,8 @@ def route(state: State) -> str:
     return state["tasks"][0].specialist if state["tasks"] else "synthesise"
 
 
+# The mark is by thread, and the graph may run a node on any.
+@background()
 def consult(state: State, runtime: Runtime[Context]) -> State:
     (task, *rest), context = state["tasks"], runtime.context
     queries = (finding.query for past, finding in reversed(state["done"]) if past.part < task.part and finding.query)
@@ -114,6 +117,7 @@ def consult(state: State, runtime: Runtime[Context]) -> State:
     return {"tasks": rest, "done": [*state["done"], (task, finding)], "steps": [*state["steps"], *steps]}
 
 
+@background()
 def synthesise(state: State, runtime: Runtime[Context]) -> State:
     context, findings = runtime.context, []
     for number, part in enumerate(state["parts"]):

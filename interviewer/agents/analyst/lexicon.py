@@ -20,11 +20,12 @@ from interviewer.agents.analyst.tokens import (
     is_grammar,
     is_light,
     phrases,
+    roots,
     token,
     tokens,
     vocabulary,
 )
-from interviewer.agents.analyst.values import is_unit
+from interviewer.agents.analyst.values import is_unit, own_unit
 
 GRAMMAR = 0.5
 """What a word of grammar weighs, wherever it is read. The other weights make the closer reading the heavier one."""
@@ -34,6 +35,13 @@ _LONGEST = 14
 _EXAMPLES = ("including", "such", "example", "excluding", "except")
 _LEADS = ("how", "this", "per")
 _CLAUSE = re.compile(r"(?i)(?:^|(?<=[,.] ))(?:how|what|which|when|where|who|do|did|are|is|have|has|were|was)\b[^,.?]*")
+_HEAD = re.compile(
+    r"(?i)(?:(?:in|at|on|to|from|for) )?(?:which|what)(?: of (?:these|the following))? (?!(?:is|are|was|were|of) )"
+    r"(\w+(?: \w+)?) (?:do|does|did|is|are|was|were|have|has|would|will)\b"
+)
+_DEGREE = re.compile(r"(?i)how (?!many|much)\w+(?= (?:is|are|was|were|do|did)\b)")
+_SPANS = ("second", "minute", "hour", "day", "week", "month", "year")
+_ABSTRACT = ("tion", "ness", "ity", "ance", "ence")
 
 
 @dataclass(frozen=True)
@@ -104,8 +112,12 @@ class Lexicon:
             labels = (*column.names, *([column.label] if column.label != column.ask and not column.counts else []))
             initials = "".join(word[0] for word in column.label.split()) if 3 <= len(column.label.split()) <= 4 else ""
             labels += (initials,) * bool(initials and column.role == "computed")
+            # "Which office do you work in?" is called Office, though other questions speak of the office too.
+            head = _HEAD.match(column.ask) if column.kind in ("choice", "list", "text") else None
+            labels += (head[1],) if head and all(map(_is_telling, tokens(head[1]))) else ()
             self.names[column] = [tokens(text) for text in dict.fromkeys(labels)]
             asked = (column.ask, *_CLAUSE.findall(column.ask))
+            asked += (degree[0],) if column.kind == "choice" and (degree := _DEGREE.match(column.ask)) else ()
             self.asks[column] = [tokens(text) for text in dict.fromkeys(asked) if text]
             self._options[column] = list(self._option_phrases(column))
             every = (*self.names[column], *self._context(column), *(phrase for _, phrase in self._options[column]))
@@ -129,6 +141,31 @@ class Lexicon:
             if numeric and not column.repeat and any(words in (["age"], ["old"]) for words in named):
                 return column
         return None
+
+    @cached_property
+    def telling(self) -> dict[str, list[Column]]:
+        """The columns that say where, when and how long."""
+        asked = [column for column in self.frame.columns.values() if column.role != "record"]
+        places = {phrase[0] for phrase in roots("places")}
+
+        def is_place(column: Column) -> bool:
+            named = {word.stem for phrase in self.names[column] for word in phrase}
+            return column.ask.lower().startswith("where") or not places.isdisjoint(named)
+
+        return {
+            "where": [column for column in asked if column.kind in ("choice", "list", "text") and is_place(column)],
+            "when": [c for c in asked if c.kind in ("date", "time") or c.ask.lower().startswith("when")],
+            "how long": [c for c in asked if c.kind == "number" and own_unit(c) in _SPANS and c is not self.age],
+        }
+
+    @cached_property
+    def everyone(self) -> set[str]:
+        """Where all are asked of "your commute", all are commuters."""
+        asks = (c.ask.lower() for c in self.frame.columns.values() if not c.gate and c.kind not in ("bool", "open"))
+        theirs = {word for ask in asks for word in re.findall(r"\byour (\w{4,})", ask)}
+        doers = {word.removesuffix("e") + "ers" for word in theirs if not self.is_yes_or_no(token(word))}
+        held = {word + ("es" if word.endswith("s") else "s") for word in theirs if (word,) in phrases("holdings")}
+        return (doers | held) - self._spellings
 
     def names_repeat(self, column: Column, others: Iterable[Column], question: Iterable[Token]) -> bool:
         """A household member's age is not the respondent's."""
@@ -197,6 +234,11 @@ class Lexicon:
                 if any(named(side) and not any(likeness(side, mine) for mine in own) for side in sides):
                     return True
         return False
+
+    def has_plural(self, column: Column, plural: Token) -> bool:
+        """In the plural: "How many rooms?" is not about "Room temperature"."""
+        own = (word for phrase in (*self.names[column], *self.asks[column]) for word in phrase)
+        return any(likeness(plural, word) and word.text.endswith(("s", "children")) for word in own)
 
     def is_worded_with(self, column: Column, stems: Iterable[str]) -> bool:
         labels = (tokens(option.label) for option in column.options)
@@ -276,12 +318,16 @@ class Lexicon:
                 alike = [
                     float(a.stem == b.stem) if near else likeness(a, b) for a, b in zip(said, phrase, strict=False)
                 ]
+                # "Satisfaction" is what "How satisfied…?" asks about, and not its option Satisfied.
+                if first.text.endswith(_ABSTRACT) and first.text != phrase[0].text and self.touches(column, [first]):
+                    continue
                 everyday = all(is_grammar(word) or (stored and is_light(word)) for word in phrase)
                 if len(said) == len(phrase) and all(alike) and not (everyday and (stored or not _is_never(phrase))):
                     weight = sum((_STORED if stored else _OPTION) * like**2 for like in alike)
                     if len(phrase) == 1 and is_cue(first):
                         weight *= 0.85 * (first.text == phrase[0].text)
-                    if len(phrase) > 1 or not is_light(first) or first.text.rstrip("s") == phrase[0].text.rstrip("s"):
+                    spelt = {word.text.rstrip("s") for word in (phrase[0], *tokens(column.ask))}
+                    if len(phrase) > 1 or not is_light(first) or first.text.rstrip("s") in spelt:
                         yield Mention(start, start + len(phrase), column, weight, (value,))
                 if any(map(is_denial, phrase)) or len(phrase) == 1 or not _is_telling(first) or (near and not stored):
                     continue

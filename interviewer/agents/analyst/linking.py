@@ -7,8 +7,9 @@ from datetime import date
 from typing import Any
 
 from interviewer.agents.analyst.conditions import Condition, Mentions, Within, either
+from interviewer.agents.analyst.doubting import circumstance, doubts_of
 from interviewer.agents.analyst.frame import Column
-from interviewer.agents.analyst.lexicon import GRAMMAR, Lexicon, Mention
+from interviewer.agents.analyst.lexicon import GRAMMAR, Lexicon, Mention, likeness
 from interviewer.agents.analyst.tokens import (
     Phrase,
     Token,
@@ -119,6 +120,7 @@ def link(question: Phrase, lexicon: Lexicon, today: date, glossary: Glossary) ->
     for at in range(len(question)):
         edges[at] += _plain_edges(question, at, lexicon, today)
         edges[at] += _special_edges(question, at, lexicon, glossary)
+    edges[0] += _circumstance_edges(question, lexicon)
     for mention in _likeliest(lexicon.mentions(question)):
         item = Item("ref", question[mention.start : mention.end], mention.column, mention.values)
         edges[mention.start].append((mention.end, mention.weight, replace(item, partial=mention.partial)))
@@ -134,7 +136,7 @@ def link(question: Phrase, lexicon: Lexicon, today: date, glossary: Glossary) ->
                     paths[end].append((score + weight - _cost(item.column), items + added, columns | {item.column}))
                 elif not (items and _continues(items[-1], item) and question[at - 1] == items[-1].words[-1]):
                     paths[end].append((score + weight, items + added, columns))
-    weighed = (_weighed(score, items, lexicon) for score, items, _ in paths[len(question)])
+    weighed = (_weighed(score, question, items, lexicon) for score, items, _ in paths[len(question)])
     return sorted(filter(None, weighed), key=lambda linked: -linked.score)
 
 
@@ -236,9 +238,22 @@ def _special_edges(
                 yield last, len(said) + 1.0 * (last - end), Item("atom", question[at:last], condition=condition)
     if any(word.stem == question[at].stem for word in tokens(lexicon.frame.title)):
         yield at + 1, _LIGHT - 0.05, Item("vague", question[at : at + 1])
+    if question[at].text in lexicon.everyone:
+        yield at + 1, _CUE, Item("role", question[at : at + 1])
     if (age := lexicon.age) and question[at].stem in ("adult", "minor"):
         limit = Within(age, 18) if question[at].stem == "adult" else Within(age, high=18, strict=True)
         yield at + 1, _CUE, Item("atom", question[at : at + 1], condition=limit)
+
+
+def _circumstance_edges(question: Phrase, lexicon: Lexicon) -> Iterator[tuple[int, float, Item]]:
+    """The "where" of "Where do guests live?" stands for the city of "Which city do you live in?"."""
+    asked = "how long" if [word.text for word in question[:2]] == ["how", "long"] else circumstance(question)
+    end = len(asked.split())
+    said = [word for word in question[end:] if not is_grammar(word) and not is_people(word)]
+    for column in lexicon.telling[asked] if asked else ():
+        worded = any(likeness(word, own) for word in said for phrase in lexicon.asks[column] for own in phrase)
+        if worded or (asked == "where" and all(word.text in ("based", "come") for word in said)):
+            yield end, end * _CUE + GRAMMAR, Item("ref", question[:end], column, glossed=True)
 
 
 def _topics(question: Phrase, start: int) -> Iterator[tuple[int, list[str]]]:
@@ -255,7 +270,7 @@ def _topics(question: Phrase, start: int) -> Iterator[tuple[int, list[str]]]:
             yield at + 1, list(topics)
 
 
-def _weighed(score: float, items: tuple[Item, ...], lexicon: Lexicon) -> Linked | None:
+def _weighed(score: float, question: Phrase, items: tuple[Item, ...], lexicon: Lexicon) -> Linked | None:
     """With a reward for naming a column in full, and a doubt for naming only a corner of it."""
     refs: dict[Column, list[Item]] = defaultdict(list)
     for item in items:
@@ -265,6 +280,7 @@ def _weighed(score: float, items: tuple[Item, ...], lexicon: Lexicon) -> Linked 
     for column, own in refs.items():
         said = [word for item in own if not item.values for word in item.words]
         coverage, chosen = lexicon.coverage(column, said), any(item.values or item.glossed for item in own)
+        chosen = chosen or _is_sorted_by(items, own[0])
         slight = column.role == "record" or all(is_light(w) or is_grammar(w) or is_cue(w) for w in said)
         if not chosen and slight and (coverage < 1 or column.kind == "open"):
             return None
@@ -284,35 +300,24 @@ def _weighed(score: float, items: tuple[Item, ...], lexicon: Lexicon) -> Linked 
             [at for at, item in enumerate(items) if item in own and bool(item.values) == v] for v in (True, False)
         ]
         score -= 0.03 * sum(min((abs(at - other) for other in places[1]), default=0) for at in places[0])
-    doubts += _moods(items, lexicon)
+    doubts += doubts_of(question, items, lexicon)
     items = tuple(replace(item, kind="unknown") if _dangles(items, at) else item for at, item in enumerate(items))
     return Linked(items, score - 0.3 * len(doubts) - 1.5 * sum(item.kind == "unknown" for item in items), tuple(doubts))
+
+
+def _is_sorted_by(items: tuple[Item, ...], item: Item) -> bool:
+    """After "which" or "by", a vague word of a label is enough: "by type" for "Payment type"."""
+    at, column = items.index(item), item.column
+    if not at or not column or column.kind not in ("choice", "list") or column.role == "record":
+        return False
+    labelled = column.label != column.ask and any(item.text == word.text for word in tokens(column.label))
+    return labelled and (item.words[0].stem,) in roots("vague") and items[at - 1].text in ("which", "by", "per")
 
 
 def _is_counted(items: tuple[Item, ...], item: Item) -> bool:
     """ "Two medicines" counts entries. "A household of four" has one more person than entries."""
     at = items.index(item)
     return item.text.endswith("s") or (at > 0 and items[at - 1].kind in ("count", "value"))
-
-
-def _moods(items: tuple[Item, ...], lexicon: Lexicon) -> Iterator[str]:
-    """To have smoked, never to have smoked and to want to smoke are not what "Do you smoke?" asks."""
-    wishing = {phrase[0] for phrase in roots("wishing")}
-    for at, item in enumerate(items):
-        owning = item.kind == "light" and item.text.startswith("own")
-        about = next((other for other in items[max(at - 1, 0) if owning else at + 1 : at + 4] if other.column), None)
-        if item.kind not in ("light", "not") or not about or not about.column or about.is_noun or item.glossed:
-            continue
-        if item.text == "used" and items[at + 1].kind == "to":
-            fitting = {"previous", "former", "past"}
-        elif owning:
-            fitting = {"own", "have", "keep"}
-        elif item.text in ("ever", "never"):
-            fitting = {"ever", "never"} if about.column.kind == "bool" else set()
-        else:
-            fitting = wishing if item.words[0].stem in wishing and about.column.kind != "number" else set()
-        if fitting and not lexicon.is_worded_with(about.column, fitting):
-            yield f"“{item.text}” is not part of the question “{about.column.ask or about.column.label}”"
 
 
 def _dangles(items: tuple[Item, ...], at: int) -> bool:

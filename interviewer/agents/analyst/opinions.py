@@ -8,7 +8,7 @@ from interviewer.agents.analyst.conditions import Condition, both
 from interviewer.agents.analyst.findings import Bar, Finding, Quote
 from interviewer.agents.analyst.routing import who_and_topic
 from interviewer.agents.analyst.study import Asked, Following, Study
-from interviewer.agents.analyst.tokens import Token, is_grammar, is_light, roots, tokens
+from interviewer.agents.analyst.tokens import Token, has_phrase, is_grammar, is_light, roots, tokens
 from interviewer.agents.mind_map import MindMap, QuestionThemes
 from interviewer.agents.mind_map.views import distinct, people_in
 from interviewer.agents.tools.base import Situation, Source, Strict, Tool
@@ -63,9 +63,8 @@ class Opinions(Tool):
     def _updated(self) -> MindMap:
         if self._map is None:
             study, workshop = self._study, self.workshop
-            self._map = MindMap(
-                study.archive, study.name, workshop.model, workshop.embedder(), present=study.questionnaire
-            )
+            # Without the model, which takes minutes to name themes. The names that it gave before are kept.
+            self._map = MindMap(study.archive, study.name, None, workshop.embedder(), present=study.questionnaire)
             study.notes += self._map.update(study.progress).notes
         return self._map
 
@@ -80,6 +79,8 @@ class Memory(Tool):
 
     def run(self, arguments: Asked, situation: Situation) -> Finding:
         wanted = {word.stem for word in _telling(arguments.question, "earlier")}
+        if not wanted and not has_phrase(tokens(arguments.question), "routes", "earlier"):
+            return Finding("Nothing was found on this before.", found=False)
         near = [m for m in self._map.recall() if wanted <= {word.stem for word in tokens(f"{m.question} {m.answer}")}]
         fresh = [memory for memory in near if not memory.stale][:_RECALLED]
         lines = [f"Found on {m.at.astimezone():%Y-%m-%d} for the question “{m.question}”:\n{m.answer}" for m in fresh]

@@ -203,13 +203,19 @@ class Planner:
             if column.counts and quantity and column.counts in self.lexicon.frame.repeats:
                 return ("sum", "mean")
             if column.kind == "number" and quantity:
+                if not self.lexicon.has_plural(column, self.items[at].words[0]):
+                    self.doubts.append(f"“{column.label}” may not be the number of “{self.items[at].text}”")
                 return ("mean",) if own_period(column) else ("mean", "sum")
             if not quantity and "by" not in cues:
                 self.doubts.append(f"the question does not say which answers to “{column.label}” should count")
             return ("distribution",)
         if "distribution" in cues and not (grouped and column.kind == "number"):
             return ("distribution",)
-        if column.kind in ("number", "date", "time") and extremes and not (grouped and "which" in self._texts()):
+        if (
+            column.kind in ("number", "date", "time")
+            and extremes
+            and not (grouped and {"which", "who"} & self._texts())
+        ):
             return ("min", "max") if not self.rank else ("max",) if self.rank == "highest" else ("min",)
         if column.kind == "number" and self.rank and not grouped:
             return ("distribution",)
@@ -252,11 +258,13 @@ class Planner:
                 raise Unclear("it names no question of the questionnaire")
             return [base]
         kinds = " ".join(item.kind for item in self.items)
-        if re.search(r"count atom verb (people|role)", kinds) and not atoms[0].is_noun:
+        owned = not self._texts().isdisjoint({"do", "does", "did"})
+        if re.search(r"count atom verb (people|role)", kinds) and (owned or not atoms[0].is_noun):
             self.doubts.append(f"it may ask for the number of “{atoms[0].text}”, and this counts interviews")
         rate = "share" in cues or ("likely" in cues and bool(atoms)) or "how often" in self._texts()
         rate |= bool(base.groups and atoms and "count" not in cues and not self.headcount)
         among, event = subject_and_event(self.items, matters=rate, doubts=self.doubts)
+        among = None if among == event else among
         measure: Measure = "share" if rate else "count"
         listed = self.items[0].kind == "rel" or self.items[0].text == "list"
         rank = self.rank if base.by or base.groups else None

@@ -140,5 +140,9 @@ def is_people(word: Token) -> bool:
     return (word.text,) in phrases("people") or (word.stem,) in roots("roles")
 
 
+def is_doer(word: Token) -> bool:
+    return bool(re.fullmatch(r"[a-z]{3,}(?:ers|ists)", word.text))
+
+
 def is_denial(word: Token) -> bool:
     return word.text in ("not", "no", "never", "non", "without", "none", "neither")

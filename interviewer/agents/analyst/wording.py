@@ -1,6 +1,8 @@
 """A result in plain words: what ran, what came out, of how many, and who was left out."""
 
+import math
 from collections import Counter, defaultdict
+from typing import Any
 
 from interviewer.agents.analyst.findings import Bar, Finding
 from interviewer.agents.analyst.frame import REASONS, Missing, figure
@@ -109,29 +111,33 @@ def _value(result: Result, each: Figure) -> str:
 
 def _alone(result: Result, each: Figure) -> list[str]:
     query = result.query
-    among = f"Among those where {query.among.words()}: " if query.among else ""
+    among = _where(query)
     if query.measure == "correlation":
-        return [f"{restated(query)}: {_value(result, each)}. It runs from -1 to 1, and shows no cause."]
+        return [f"{_value(result, each)}: {restated(query)}. It runs from -1 to 1, and shows no cause."]
     if query.column and query.measure == "distribution":
         lines = [f"- {name}: {count} ({_percent(count, each.base)})" for name, count in _ranked(result, each)]
-        head = f"{among}“{query.column.label}”, over {_units(result, each.base)}:"
+        head = f"“{query.column.label}”, over {_units(result, each.base)}{among}:"
         if leaders := _leaders(result):
             count = each.table[leaders[0]]
             head = (
-                f"{among}The {'most' if query.rank == 'highest' else 'least'} common answer to “{query.column.label}”"
-                f" is {_names(leaders)}: {count} of {_units(result, each.base)} ({_percent(count, each.base)})."
+                f"{_names(leaders)}, with {count} of {_units(result, each.base)} ({_percent(count, each.base)})"
+                f"{' each' * (len(leaders) > 1)}: the {'most' if query.rank == 'highest' else 'least'} common answer"
+                f" to “{query.column.label}”{among}."
             )
         return [head, *lines[:_MOST_LISTED], *_more(len(lines))]
     if query.column:
         middle = f" The median is {query.column.shown(each.median)}." if each.median is not None else ""
         of = "score for" if query.column.scored and query.measure in ("mean", "median", "sum") else "of"
-        return [f"{among}The {_MEASURES[query.measure]} {of} “{query.column.label}” is {_value(result, each)}.{middle}"]
+        what = f"the {_MEASURES[query.measure]} {of} “{query.column.label}”"
+        if each.value is None:
+            return [f"There are {_value(result, each)} for {what}{among}."]
+        return [f"{query.column.shown(each.value)} is {what}, over {_units(result, each.base)}{among}.{middle}"]
     if not query.event:
-        return [f"{among}{_units(result, each.count)} in all."]
+        return [f"{_units(result, each.count)} in all{among}."]
     parts = f" {'; '.join(f'{name}: {count}' for name, count in each.table.items())}." if each.table else ""
     if result.matching_entries is not None:
         parts += f" That is {_count(result.matching_entries, 'entry')} in all."
-    return [f"{among}{_value(result, each)}: {query.event.words()}.{parts}"]
+    return [f"{_value(result, each)}: {query.event.words()}{among}.{parts}"]
 
 
 def _ranked(result: Result, each: Figure) -> list[tuple[str, int]]:
@@ -140,7 +146,7 @@ def _ranked(result: Result, each: Figure) -> list[tuple[str, int]]:
 
 
 def _names(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"a tie of {', '.join(names[:_MOST_LISTED])}"
+    return names[0] if len(names) == 1 else f"A tie of {', '.join(names[:_MOST_LISTED])}"
 
 
 def _leaders(result: Result, rank: str | None = None) -> list[str]:
@@ -154,22 +160,37 @@ def _leaders(result: Result, rank: str | None = None) -> list[str]:
     if not scores or not (rank := rank or query.rank):
         return []
     best = (max if rank == "highest" else min)(scores.values())
-    return [name for name, score in scores.items() if score == best]
+    return [name for name, score in scores.items() if _is_level(score, best)]
+
+
+def _is_level(one: Any, other: Any) -> bool:
+    """The means of 0.1 and 0.2, and of 0.15, differ as floats."""
+    return math.isclose(one, other, rel_tol=1e-12) if isinstance(one, float) else bool(one == other)
+
+
+def _brief(query: Query, each: Figure) -> str:
+    if query.column:
+        return query.column.shown(each.value)
+    return _percent(each.count, each.base) if query.measure == "share" else str(each.count)
 
 
 def _verdict(result: Result) -> list[str]:
     query, figures = result.query, result.figures
     lines = [restated(query).partition(", for each of: ")[0] + ":"]
     if leaders := _leaders(result):
-        lines.insert(0, f"The {query.rank} is {_names(leaders)}.")
+        best = next(each for each in figures if each.label == leaders[0])
+        value = _brief(query, best)
+        said = f"{_names(leaders)}: the {query.rank}, with {value}."
+        lines.insert(0, said if query.by else f"{value} is the {query.rank}, where {' and where '.join(leaders)}.")
     elif len(figures) == 2 and all(isinstance(each.value, int | float) for each in figures):
         low, high = sorted(figures, key=lambda each: each.value)
-        gap = high.value - low.value
+        gap = 0 if _is_level(high.value, low.value) else high.value - low.value
         by = query.column.shown(gap) if query.column else figure(gap)
         by = f"{gap:.1f} percentage points" if query.measure == "share" else by
         where = f"“{query.by.label}” is {high.label}" if query.by else high.label
         what = _MEASURES.get(query.measure, query.measure)
-        said = f"The {what} is higher where {where}, by {by}." if gap else f"The {what} is the same for both."
+        said = f"{_brief(query, high)} against {_brief(query, low)}: the {what} is "
+        said += f"higher where {where}, by {by}." if gap else "the same for both."
         lines.insert(0, said + " No test of significance was made." * bool(gap and query.measure != "count"))
     return lines
 

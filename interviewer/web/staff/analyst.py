@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from interviewer.base import settings
 from interviewer.storage.derived import movement
 from interviewer.web.staff import controls, guard, markup
 
@@ -73,7 +72,7 @@ def _ask(member: guard.Member, name: str, question: str) -> "Analysis":
             actor=member.name,
             present=member.desk.questionnaires.get(name),
             model=engine.model,
-            allow_web=settings.allow_web(getattr(engine, "allow_web", False)),
+            allow_web=engine.allow_web,
             on_step=draw,
             progress=advance,
         )
