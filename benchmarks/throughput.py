@@ -5,9 +5,11 @@ Run it with `python -m benchmarks.throughput` on an idle machine.
 
 import argparse
 import gc
+import itertools
 import statistics
 import tempfile
 import time
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -18,6 +20,9 @@ from benchmarks.throughput_baseline import bare_graph
 from benchmarks.turns import KINDS
 from interviewer import Interviewer, load_questionnaire
 from tests.postgres import Cluster
+
+ALTERNATING = "interviewer, each turn on the other replica"
+CELLS = "{:.0f} | {:.0f} ms"
 
 
 def questions(count):
@@ -86,33 +91,38 @@ def measure(begin, count, respondents, turns):
     gc.collect()
     began = time.perf_counter()
     with ThreadPoolExecutor(respondents) as pool:
-        jobs = [pool.submit(interview, begin, count) for _ in range(max(turns // count, 1))]
+        jobs = [pool.submit(interview, begin, count) for _ in range(max(turns // count, respondents))]
         waits = [wait for job in jobs for wait in job.result()]
-    rate = len(waits) / (time.perf_counter() - began)
-    return f"{rate:.0f} | {1000 * statistics.quantiles(waits, n=20)[-1]:.0f} ms"
+    return len(waits) / (time.perf_counter() - began), 1000 * statistics.quantiles(waits, n=20)[-1]
+
+
+def compare(begins, count, rounds):
+    """The systems take turns, so that other work on the machine slows all of them alike."""
+    for begin in begins.values():
+        interview(begin, count, replies=20)
+    alone = [{name: measure(begin, count, 1, 100) for name, begin in begins.items()} for _ in range(rounds)]
+    for name, begin in begins.items():
+        medians = [statistics.median(figures) for figures in zip(*(one[name] for one in alone), strict=True)]
+        together = "|" if name == ALTERNATING else CELLS.format(*measure(begin, count, 8, 480))
+        yield f"{count} | {name} | {CELLS.format(*medians)} | {together}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=1600, help="with 8 respondents; one alone takes an eighth")
-    turns = parser.parse_args().turns
-    systems = [
-        (20, "interviewer", product),
-        (20, "bare graph", bare_graph),
-        (20, "interviewer over HTTP", over_http),
-        (200, "interviewer", product),
-        (200, "bare graph", bare_graph),
-        (200, "interviewer, each turn on the other replica", partial(product, replicas=2)),
-    ]
+    parser.add_argument("--rounds", type=int, default=3, help="of one respondent alone; the median is given")
+    rounds, both = parser.parse_args().rounds, {"interviewer": product, "bare graph": bare_graph}
+    systems = {
+        20: {**both, "interviewer over HTTP": over_http},
+        200: {**both, ALTERNATING: partial(product, replicas=2)},
+    }
     print(f"Before: {load()}\n| Database | Questions | System | Alone: turns/s | p95 | 8 at once: turns/s | p95 |")
     with tempfile.TemporaryDirectory() as folder, Cluster() as cluster:
-        for database in ("SQLite", "PostgreSQL"):
-            for number, (count, name, system) in enumerate(systems):
-                location = str(Path(folder, f"{number}.db")) if database == "SQLite" else cluster.new_database()
-                with system(location, questions(count)) as begin:
-                    interview(begin, count, replies=20)
-                    alone, together = measure(begin, count, 1, turns // 8), measure(begin, count, 8, turns)
-                print(f"| {database} | {count} | {name} | {alone} | {together} |", flush=True)
+        places = {"SQLite": lambda: str(Path(folder, f"{uuid.uuid4().hex}.db")), "PostgreSQL": cluster.new_database}
+        for (database, place), count in itertools.product(places.items(), systems):
+            with ExitStack() as stack:
+                opened = {name: system(place(), questions(count)) for name, system in systems[count].items()}
+                for row in compare({name: stack.enter_context(one) for name, one in opened.items()}, count, rounds):
+                    print(f"| {database} | {row} |", flush=True)
     print("After:", load())
 
 

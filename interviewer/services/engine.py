@@ -40,6 +40,9 @@ from interviewer.understanding.utterance import Utterance
 if TYPE_CHECKING:
     from interviewer.agents.loop import Agent
 
+MOST_NARRATIVES = 1000
+"""How many may wait for the model. One beyond that is written when its interview is next resumed."""
+
 _log = logging.getLogger(__name__)
 
 
@@ -256,7 +259,7 @@ class Engine:
             return
         if narrative.is_due(session):
             with self._guard:
-                if turn.interview_id not in self._narrating:
+                if turn.interview_id not in self._narrating and len(self._narrating) < MOST_NARRATIVES:
                     self._narrating[turn.interview_id] = self._narrator.submit(self._narrate, turn.interview_id)
         elif turn.aside:
             # The agent's prompt has taken the place of ours in the server's cache.

@@ -149,15 +149,20 @@ def test_under_overload_a_turn_falls_back_to_rules_and_uses_no_attempt(busy, tal
     assert (chat.turn.rules_only, chat["smokes"].value, chat["smokes"].method) == (False, True, "model")
 
 
-def test_the_narrative_waits_behind_respondents_instead_of_being_refused(busy):
+def test_a_bounded_number_of_narratives_wait_behind_respondents(busy, monkeypatch):
+    monkeypatch.setattr("interviewer.services.engine.MOST_NARRATIVES", 1)
     busy = busy(slots=1, wait=0)
     busy.begin("held")
     with Interviewer(":memory:", "stand-in") as desk:
-        turn = desk.start({"review": False, "questions": [AGE]})
-        assert desk.reply(turn.interview_id, "41").done
+        first, second = (desk.start({"review": False, "questions": [AGE]}).interview_id for _ in range(2))
+        assert [desk.reply(one, "41").done for one in (first, second)] == [True, True]
         soon(lambda: busy.model.waiting == 1)
         busy.gate.release()
-    assert any(chat.kind == "write" for chat in busy.server.chats)
+        for one in (first, second):
+            desk.result(one)
+        assert sum(chat.kind == "write" for chat in busy.server.chats) == 1
+        desk.resume(second)
+    assert sum(chat.kind == "write" for chat in busy.server.chats) == 2
 
 
 @pytest.mark.parametrize(("name", "value"), [("SLOTS", "0"), ("SLOTS", "1.5"), ("QUEUE", "-1"), ("WAIT", "nan")])
