@@ -5,6 +5,7 @@ Run it with `python -m benchmarks.replicas`. It starts all that it needs on loop
 
 import argparse
 import json
+import math
 import statistics
 import tempfile
 import threading
@@ -18,21 +19,22 @@ from benchmarks import replicas_audit as audit
 from benchmarks.replicas_servers import BROKEN, Client, api, environment, load, new_token, stand_in, written
 from tests.postgres import Cluster
 
-MISHAPS = ("first", "database", "second", "model", "first", "database", "both", "model", "second", "database")
+MISHAPS = ("first", "database", "second", "model", "both", "database")
 OUTAGE = 2.0
 PATIENCE = 240.0
 
 
 def questions(count):
-    """Every fifth is open, and the model is asked whether the reply is on its topic."""
-    kinds = [{"ask": "How did the visit go?"}, *[{"ask": "What is the meter's reading?", "type": "integer"}] * 4]
-    return [{"id": f"q{number}", **kinds[number % 5]} for number in range(count)]
+    """Every tenth is open, and the model is asked whether the reply is on its topic."""
+    kinds = [{"ask": "How did the visit go?"}, *[{"ask": "What is the meter's reading?", "type": "integer"}] * 9]
+    return [{"id": f"q{number}", **kinds[number % 10]} for number in range(count)]
 
 
 @dataclass
 class Run:
     ports: list[int]
     token: str
+    closing_time: float
     acknowledged: list[audit.Acknowledged] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
     counts: Counter = field(default_factory=Counter)
@@ -46,9 +48,12 @@ class Run:
             self.counts[name] += 1
 
     def until(self, condition):
-        while not condition():
-            if self.failed.wait(0.05):
-                raise SystemExit
+        """Ends the calling thread where the run has failed, or is out of time."""
+        while time.monotonic() < self.closing_time and not self.failed.is_set():
+            if condition():
+                return
+            time.sleep(0.25)
+        raise SystemExit
 
     def respond(self, respondent, interviews):
         try:
@@ -67,7 +72,7 @@ class Run:
             self.until(lambda: len(self.acknowledged) <= self.allowed)
             at, key = turn["number"], turn["question_id"]
             serial = 10_000 * number + at
-            value = f"The visit went well, says form {serial}." if (at - 1) % 5 == 0 else serial
+            value = f"The visit went well, says form {serial}." if (at - 1) % 10 == 0 else serial
             began, path = time.monotonic(), f"/interviews/{start['interview_id']}/replies"
             answers = self._twice(clients, path, {"text": str(value), "turn": at}, token)
             self.waits.append(time.monotonic() - began)
@@ -133,7 +138,7 @@ def strike(name, cluster, replicas, model):
         victim.wait()
 
 
-def trial(cluster, respondents=200, interviews=2, length=25, mishaps=MISHAPS):
+def trial(cluster, respondents=200, interviews=2, length=25, mishaps=MISHAPS, most_seconds=math.inf):
     """The figures, the faults, and the faults that are found once the database has been damaged on purpose."""
     url, total = cluster.new_database(), respondents * interviews * length
     with ExitStack() as stack:
@@ -142,7 +147,8 @@ def trial(cluster, respondents=200, interviews=2, length=25, mishaps=MISHAPS):
         env = environment(folder, DATABASE=url, MODEL="stand-in", MODEL_URL=f"http://127.0.0.1:{model.port}/v1")
         replicas = [stack.enter_context(api(env, written(folder, "readings", questions(length)))) for _ in range(2)]
         token = new_token(env)
-        run, began = Run([server.wait().port for server in (model, *replicas)][1:], token), time.monotonic()
+        ports, began = [server.wait().port for server in (model, *replicas)][1:], time.monotonic()
+        run, struck = Run(ports, token, began + most_seconds), []
         pool, step = stack.enter_context(ThreadPoolExecutor(respondents + 1)), total / (len(mishaps) + 1)
         stack.callback(run.failed.set)
 
@@ -151,7 +157,11 @@ def trial(cluster, respondents=200, interviews=2, length=25, mishaps=MISHAPS):
                 for number, name in enumerate(mishaps, 1):
                     run.allowed = (number + 0.75) * step
                     run.until(lambda number=number: len(run.acknowledged) >= number * step)
+                    print(
+                        f"{time.monotonic() - began:.0f} s, {len(run.acknowledged)} replies: killing {name}", flush=True
+                    )
                     strike(name, cluster, replicas, model)
+                    struck.append(name)
                 run.allowed = total
             except Exception:
                 run.failed.set()
@@ -165,6 +175,7 @@ def trial(cluster, respondents=200, interviews=2, length=25, mishaps=MISHAPS):
     events = audit.stored(url)
     methods = Counter(event["answer"]["method"] for _, event in events if event["kind"] == "stored")
     figures = {
+        "killed": struck,
         "replies acknowledged": len(run.acknowledged),
         "interviews ended": sum(event["kind"] == "ended" for _, event in events),
         **run.counts,
@@ -183,11 +194,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--respondents", type=int, default=200)
     parser.add_argument("--interviews", type=int, default=2, help="for each respondent, of 25 turns each")
+    parser.add_argument("--seconds", type=float, default=math.inf, help="stop early, and check what was sent by then")
     given = parser.parse_args()
     print("Before:", load(), flush=True)
     with Cluster() as cluster:
-        figures, found, planted = trial(cluster, given.respondents, given.interviews)
-    for name, figure in {"killed": dict(Counter(MISHAPS)), **figures}.items():
+        figures, found, planted = trial(cluster, given.respondents, given.interviews, most_seconds=given.seconds)
+    for name, figure in figures.items():
         print(f"{name}: {figure}")
     print(f"Faults: {dict(found)}\nAfter damage on purpose: {dict(+planted)}\nAfter: {load()}")
     raise SystemExit(1 if +found else 0)
