@@ -77,7 +77,7 @@ def test_a_text_over_the_limit_is_refused_and_not_cut(office):
 
 def test_without_the_extra_its_name_is_given(office, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(InterviewerError, match=r"interviewer\[spss\]"):
+    with pytest.raises(InterviewerError, match=r"pip install .*\[spss\]"):
         office.export("sav")
 
 
