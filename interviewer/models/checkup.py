@@ -3,12 +3,14 @@
 import os
 import time
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 from interviewer.base.errors import InterviewerError
 from interviewer.models import catalog, choice, embedding, places, server
+from interviewer.models.connect import connect
 from interviewer.models.deadline import tracing_allowed
 from interviewer.models.door import Prompt
+from interviewer.models.endpoint import chosen_endpoint
 from interviewer.models.host import Host, ollama_host
 from interviewer.models.local import OllamaModel
 
@@ -42,6 +44,9 @@ def examine(wanted: str) -> dict[str, Any]:
     }
     try:
         host = ollama_host()
+        if chosen_endpoint() and wanted.lower() != "none":
+            _other_server(report, wanted)
+            return report
         with server.running_ollama() as up:
             _server(report, host, up)
             name = report["auto"] if wanted.lower() == "auto" else wanted
@@ -52,6 +57,13 @@ def examine(wanted: str) -> dict[str, Any]:
     except InterviewerError as error:
         report["warnings"].append(_explained(error, "Choose another model with --model."))
     return report
+
+
+def _other_server(report: dict[str, Any], wanted: str) -> None:
+    if (model := connect(wanted)) is None:
+        report["warnings"].append(warning("The server at INTERVIEWER_MODEL_URL offers no model.", "Start it."))
+    else:
+        _model(report, cast(OllamaModel, model))  # The queue around it passes `abilities` on.
 
 
 def _explained(error: InterviewerError, otherwise: str) -> dict[str, str]:
@@ -101,7 +113,7 @@ def _model(report: dict[str, Any], model: OllamaModel) -> None:
     report["abilities"] = asdict(abilities)
     if not abilities.logprobs:
         problem = "The model gives no probabilities, so every value that it reads must be confirmed."
-        report["warnings"].append(warning(problem, "Upgrade Ollama."))
+        report["warnings"].append(warning(problem, "Upgrade the model server."))
     start = time.perf_counter()
     share = model.decide(_TEST, ("Yes", "No")).shares["Yes"]
     seconds = time.perf_counter() - start

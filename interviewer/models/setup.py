@@ -8,9 +8,9 @@ from filelock import FileLock, Timeout
 
 from interviewer.base.errors import InterviewerError, ModelError
 from interviewer.models import catalog, choice, embedding, hardware, hub, importing, installing, places, pulling, server
-from interviewer.models.connect import connect
 from interviewer.models.dialogue import Dialogue
 from interviewer.models.host import Host, ollama_host
+from interviewer.models.local import OllamaModel
 
 REFERENCE_NAME = "smollm2-1.7b"
 REFERENCE_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -35,7 +35,7 @@ def set_up(wanted: str, dialogue: Dialogue) -> str:
                 _alone(fetch, dialogue)
             elif _is_path(wanted):
                 dialogue.say(f"Ollama already has '{name}'. To import a different model, rename its file or folder.")
-            connect(name)  # This refuses what turned out to be a cloud or an embedding model.
+            OllamaModel(name, host)  # This refuses what turned out to be a cloud or an embedding model.
             if choice.best(host, catalog.installed(host)) != catalog.short_name(name):
                 dialogue.say(f"`auto` does not choose this model. To use it, set INTERVIEWER_MODEL={name}.")
             if not _is_path(wanted):  # A model from a disk is for a machine with no internet.
