@@ -85,9 +85,9 @@ class Threads:
             with tracing_context(enabled=None if os.environ.get("INTERVIEWER_TRACING") == "1" else False):
                 if (asked := thread.session.state.asked) and not thread.turns:
                     graph.update_state(config, {"turn": asked.turn.model_dump(mode="json")}, as_node="ask_question")
-                graph.invoke(
-                    Command(resume=reply) if reply else {"focus": None}, config, stream_mode=[], durability="exit"
-                )
+                given: Any = Command(resume=reply) if reply else {"focus": None}
+                # The session holds all that comes of the turn, so nothing is streamed.
+                list(graph.stream(given, config, stream_mode=[], durability="exit"))
         finally:
             del self._running[thread.id]
         thread.turns += 1
