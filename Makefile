@@ -30,8 +30,9 @@ format: .venv/installed-dev  ## Format the code
 	$(BIN)/ruff format .
 
 test-full: .venv/installed-dev  ## Run the other tests: the reference model, Chromium, PostgreSQL, a built wheel and the shared data
+	$(BIN)/python -m pytest --quiet --numprocesses 2 -m "(package or corpus or postgres) and not (model or browser)"
 	$(BIN)/interviewer setup --yes --model smollm2-1.7b
-	$(BIN)/python -m pytest --quiet --durations 8 -m "model or browser or package or corpus or postgres"
+	$(BIN)/python -m pytest --quiet --durations 8 -m "model or browser"
 
 constraints:  ## Pin the dependencies again (needs uv)
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

@@ -151,6 +151,7 @@ def test_a_whole_interview(server, visitor, model):
         f"The form is at {server.url} (Ctrl-C stops it).",
         f"The staff pages are at {server.url}/staff",
         "There is no staff account yet. Make one, on the same database, with: interviewer staff add NAME",
+        f"The API is at {server.url}/api/v1",
         "Warning: Links to 127.0.0.1 work only on this machine. For other devices, serve with --host and --public-url.",
     ]
 
