@@ -149,10 +149,9 @@ class Engine:
     def stop(self, interview_id: str, reason: str, *, sequence: int | None = None) -> None:
         """End an open interview, after reading any reply in hand. With `sequence`, only if it has not moved since."""
         with self._lock(interview_id):
-            while not (thread := self._thread(interview_id)).session.state.ended and sequence in (
-                None,
-                thread.sequence,
-            ):
+            while not (thread := self._thread(interview_id)).session.state.ended:
+                if sequence not in (None, thread.sequence):
+                    return
                 if thread.session.state.pending:
                     self._finish(thread, again=True)
                     continue

@@ -69,7 +69,7 @@ class Export:
         database = archive.store.database
         self.dataset = Dataset(
             (session for _, session in archive.sessions(paging.heads(database, questionnaire_id))),
-            partial(paging.erased, database),
+            lambda names: set(archive.store.erased(names)),
             present,
             _mask(archive, questionnaire_id, present) if anonymous else None,
         )

@@ -1,6 +1,6 @@
 """Goes through a questionnaire's interviews in bounded memory. No read stays open, to hold up an erasure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import sqlalchemy as sa
 
@@ -32,12 +32,6 @@ def heads(database: Database, questionnaire: str) -> Iterator[Head]:
             return
         last = page[-1]
         query = first.where(started >= last.started_at, (started > last.started_at) | (interviews.c.id > last.id))
-
-
-def erased(database: Database, interview_ids: Sequence[str]) -> set[str]:
-    query = sa.select(interviews.c.id).where(interviews.c.id.in_(interview_ids), interviews.c.status == ERASED)
-    with database.reading() as connection:
-        return set(connection.scalars(query))
 
 
 def every_version(database: Database, questionnaire: str) -> list[str]:
