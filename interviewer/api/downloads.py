@@ -28,14 +28,11 @@ class _Pipe(io.RawIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        chunk = bytes(data)
-        if chunk and not self._abandoned:
-            if not self._room.acquire(timeout=_PATIENCE_SECONDS) or self._abandoned:
+        if chunk := bytes(data):
+            if self._abandoned or not self._room.acquire(timeout=_PATIENCE_SECONDS) or self._abandoned:
                 self._abandoned = True
                 raise BrokenPipeError
             self._loop.call_soon_threadsafe(self._chunks.put_nowait, chunk)
-        elif chunk:
-            raise BrokenPipeError
         return len(chunk)
 
     def fill(self, write: Callable[[BinaryIO], object]) -> None:
@@ -71,7 +68,9 @@ class _Download(StreamingResponse):
             self.pipe.abandon()
 
 
-async def download(pool: Pool, write: Callable[[BinaryIO], object], name: str, media_type: str) -> StreamingResponse:
+async def download(
+    pool: Pool, write: Callable[[BinaryIO], object], name: str, media_type: str, *, inline: bool = False
+) -> StreamingResponse:
     """An error before the first byte is raised here. A later one breaks the connection, so no cut file looks whole."""
     pipe = _Pipe()
     outcome = pool(pipe.fill, write)
@@ -83,9 +82,14 @@ async def download(pool: Pool, write: Callable[[BinaryIO], object], name: str, m
             chunk = await pipe.take()
         outcome.result()
 
-    if not (first := await pipe.take()):
-        outcome.result()
+    try:
+        if not (first := await pipe.take()):
+            outcome.result()
+    except BaseException:
+        pipe.abandon()
+        raise
     safe = re.sub(r"[^A-Za-z0-9._-]+", "_", name).lstrip(".")[-150:]
-    response = _Download(chunks(first), 200, {"Content-Disposition": f'attachment; filename="{safe}"'}, media_type)
+    disposition = f'{"inline" if inline else "attachment"}; filename="{safe}"'
+    response = _Download(chunks(first), 200, {"Content-Disposition": disposition}, media_type)
     response.pipe = pipe
     return response

@@ -70,7 +70,10 @@ def test_what_is_counted_and_logged(serve, stuck, written, monkeypatch):
         assert secret not in text + written.getvalue() + broken.text
 
 
-def test_no_logger_can_put_words_into_a_line(written):
+def test_no_logger_can_put_words_into_a_line(written, monkeypatch):
+    for name in ("uvicorn", "uvicorn.error"):
+        # Importing Streamlit turns this off.
+        monkeypatch.setattr(logging.getLogger(name), "propagate", True)
     logging.getLogger("interviewer.agents.loop").warning("Agent step: %s %r", WORD, {"query": WORD})
     logging.getLogger("asyncio").error(f"Task failed: {WORD}")
     logging.getLogger("uvicorn.error").error("Exception in ASGI application\n", exc_info=ValueError(WORD))

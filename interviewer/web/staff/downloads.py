@@ -1,29 +1,25 @@
 """Files for staff. Streamlit's own downloads need no login, so these take a route that checks it, and streams."""
 
-import io
-import queue
-import re
 import secrets
-import threading
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from weakref import WeakValueDictionary
 
 import streamlit as st
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
+from interviewer.api.downloads import download
+from interviewer.api.service import PATIENT_THREADS, Pool
 from interviewer.base.errors import InterviewerError
 from interviewer.web.staff import door, guard
 from interviewer.web.visit import log_fault
 
-_CHUNK = 1 << 16
-_POLL_SECONDS = 0.5
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_writers = Pool("download", PATIENT_THREADS)
 
 
 @dataclass(frozen=True)
@@ -81,86 +77,25 @@ def _download(request: Request) -> Response:
     return _Stream(held.file)
 
 
-class _Pipe(io.RawIOBase):
-    """The writer waits for the reader, so little is held in memory and nothing on disk."""
-
-    def __init__(self) -> None:
-        self._chunks: queue.Queue[bytes | Exception] = queue.Queue(maxsize=4)
-        self.abandoned = False
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        if chunk := bytes(data):
-            self._put(chunk)
-        return len(chunk)
-
-    def fill(self, write: Callable[[BinaryIO], object]) -> None:
-        file = io.BufferedWriter(self, _CHUNK)
-        with suppress(BrokenPipeError):
-            try:
-                write(file)
-                file.close()
-                self._put(b"")
-            except Exception as error:
-                if not self.abandoned:
-                    log_fault(error)
-                    self._put(error)
-            finally:
-                self.close()
-
-    async def take(self) -> bytes:
-        """Empty at the end."""
-        while True:
-            with suppress(queue.Empty):
-                item = await run_in_threadpool(self._chunks.get, timeout=_POLL_SECONDS)
-                if isinstance(item, Exception):
-                    raise _Failed(str(item) if isinstance(item, InterviewerError) else guard.FAULT)
-                return item
-
-    def _put(self, item: bytes | Exception) -> None:
-        while not self.abandoned:
-            with suppress(queue.Full):
-                self._chunks.put(item, timeout=_POLL_SECONDS)
-                return
-        raise BrokenPipeError
-
-
-class _Failed(Exception):
-    """Its message is for staff."""
-
-
 class _Stream(Response):
     def __init__(self, file: File) -> None:
         super().__init__()
         self._file = file
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        pipe = _Pipe()
-        threading.Thread(target=pipe.fill, args=(self._file.write,), name="download", daemon=True).start()
         try:
-            response = await self._response(pipe)
+            await (await self._response())(scope, receive, send)
+        except Exception as error:
             # A response that is left unfinished drops the connection, so the browser keeps no file that is cut short.
-            with suppress(_Failed):
-                await response(scope, receive, send)
-        finally:
-            pipe.abandoned = True
+            log_fault(error)
 
-    async def _response(self, pipe: _Pipe) -> Response:
+    async def _response(self) -> Response:
+        file = self._file
         try:
-            first = await pipe.take()
-        except _Failed as error:
-            return door.refusal(500, "The file could not be made", str(error))
-
-        async def chunks(chunk: bytes) -> AsyncIterator[bytes]:
-            while chunk:
-                yield chunk
-                chunk = await pipe.take()
-
-        name = re.sub(r"[^A-Za-z0-9._-]+", "_", self._file.name).lstrip(".")[-150:]
-        headers = {
-            "Content-Disposition": f'{"inline" if self._file.inline else "attachment"}; filename="{name}"',
-            "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'",
-        }
-        return StreamingResponse(chunks(first), headers=headers, media_type=self._file.media_type)
+            response = await download(_writers, file.write, file.name, file.media_type, inline=file.inline)
+        except Exception as error:
+            log_fault(error)
+            cause = str(error) if isinstance(error, InterviewerError) else guard.FAULT
+            return door.refusal(500, "The file could not be made", cause)
+        response.headers["Content-Security-Policy"] = _POLICY
+        return response

@@ -163,14 +163,29 @@ def test_a_file_that_fails_halfway_is_never_sent_as_complete():
     assert sent[1:] and all(message["more_body"] for message in sent[1:])
 
 
-def test_a_writer_stops_when_its_reader_has_gone():
-    def endless(file):
-        while True:
-            file.write(b"x" * 1000)
+@pytest.mark.parametrize("begun", [True, False])
+def test_a_writer_stops_when_its_reader_has_gone(begun):
+    may_write, stopped = threading.Event(), threading.Event()
 
-    pipe = downloads._Pipe()
-    writer = threading.Thread(target=pipe.fill, args=(endless,), daemon=True)
-    writer.start()
-    pipe.abandoned = True
-    writer.join(20)
-    assert not writer.is_alive()
+    def endless(file):
+        may_write.wait(20)
+        try:
+            while True:
+                file.write(b"x" * 1000)
+        finally:
+            stopped.set()
+
+    async def leave():
+        sent = asyncio.Queue(1)
+        response = downloads._Stream(downloads.File("file.txt", "text/plain", endless))
+        reader = asyncio.create_task(response({"type": "http"}, lambda: asyncio.sleep(60), sent.put))
+        await asyncio.sleep(0)
+        if begun:
+            may_write.set()
+            await sent.get()
+        reader.cancel()
+        await asyncio.wait([reader])
+        may_write.set()
+        return await asyncio.to_thread(stopped.wait, 20)
+
+    assert asyncio.run(leave())
