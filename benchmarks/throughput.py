@@ -21,7 +21,6 @@ from benchmarks.turns import KINDS
 from interviewer import Interviewer, load_questionnaire
 from tests.postgres import Cluster
 
-ALTERNATING = "interviewer, each turn on the other replica"
 CELLS = "{:.0f} | {:.0f} ms"
 
 
@@ -100,20 +99,24 @@ def compare(begins, count, rounds):
     """The systems take turns, so that other work on the machine slows all of them alike."""
     for begin in begins.values():
         interview(begin, count, replies=20)
-    alone = [{name: measure(begin, count, 1, 100) for name, begin in begins.items()} for _ in range(rounds)]
-    for name, begin in begins.items():
-        medians = [statistics.median(figures) for figures in zip(*(one[name] for one in alone), strict=True)]
-        together = "|" if name == ALTERNATING else CELLS.format(*measure(begin, count, 8, 480))
-        yield f"{count} | {name} | {CELLS.format(*medians)} | {together}"
+    alone = medians(begins, 3 * rounds, lambda begin: measure(begin, count, 1, 200))
+    together = medians(begins, rounds, lambda begin: measure(begin, count, 8, 480))
+    for name in begins:
+        yield f"{count} | {name} | {CELLS.format(*alone[name])} | {CELLS.format(*together[name])}"
+
+
+def medians(begins, rounds, run):
+    runs = [{name: run(begin) for name, begin in begins.items()} for _ in range(rounds)]
+    return {name: list(map(statistics.median, zip(*(one[name] for one in runs), strict=True))) for name in begins}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3, help="of one respondent alone; the median is given")
+    parser.add_argument("--rounds", type=int, default=3, help="of eight at once, and thrice as many of one alone")
     rounds, both = parser.parse_args().rounds, {"interviewer": product, "bare graph": bare_graph}
     systems = {
         20: {**both, "interviewer over HTTP": over_http},
-        200: {**both, ALTERNATING: partial(product, replicas=2)},
+        200: {**both, "interviewer, each turn on the other replica": partial(product, replicas=2)},
     }
     print(f"Before: {load()}\n| Database | Questions | System | Alone: turns/s | p95 | 8 at once: turns/s | p95 |")
     with tempfile.TemporaryDirectory() as folder, Cluster() as cluster:

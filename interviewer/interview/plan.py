@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from interviewer.answers.note import Note
 from interviewer.answers.yes_no import YesNo
@@ -45,7 +45,7 @@ class Step:
         """Whether it is a question of the author's, with a place in the result."""
         return self.takes_answer and not self.is_more
 
-    @property
+    @cached_property
     def visible(self) -> bool:
         return self.has_result and not self.question.hidden
 

@@ -10,6 +10,7 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import MemorySaver
 from langgraph.graph import StateGraph
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 from langsmith import tracing_context
 
@@ -32,7 +33,8 @@ class Thread:
     session: Session
     sequence: int
     """How many of the session's events are committed."""
-    saver: MemorySaver = field(default_factory=MemorySaver)
+    graph: CompiledStateGraph[Any, Any, Any, Any] | None = None
+    """The shared graph with this thread's saver, from its first run."""
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     turns: int = 0
 
@@ -52,11 +54,10 @@ class Threads:
     def keep(self, state: Any, session: Session) -> Json:
         return {}
 
-    def take(self, interview_id: str, sequence: int) -> Thread | None:
-        """The interview's thread, for the caller alone. None where it is missing or behind."""
+    def take(self, interview_id: str) -> Thread | None:
+        """The interview's thread, for the caller alone. It may be behind the record."""
         with self._lock:
-            thread = self._idle.pop(interview_id, None)
-        return thread if thread and thread.sequence == sequence else None
+            return self._idle.pop(interview_id, None)
 
     def held(self) -> list[str]:
         with self._lock:
@@ -78,8 +79,8 @@ class Threads:
 
     def run(self, thread: Thread, reply: Json | None) -> None:
         """Run to the next turn: from the start, or with this reply."""
-        graph = self.graph.copy({"checkpointer": thread.saver})
-        config: RunnableConfig = {"configurable": {"thread_id": thread.id}, "recursion_limit": 8}
+        graph = thread.graph = thread.graph or self.graph.copy({"checkpointer": MemorySaver()})
+        config: RunnableConfig = {"configurable": {"thread_id": thread.id}, "recursion_limit": 8, "max_concurrency": 1}
         self._running[thread.id] = thread.session
         try:
             with tracing_context(enabled=None if os.environ.get("INTERVIEWER_TRACING") == "1" else False):

@@ -27,7 +27,8 @@ class Wording:
 
     def render(self, facts: Facts, rounds: Rounds = ()) -> str:
         words = self.plain(facts.language)
-        parts = self._parts.get(words, [words])
+        if (parts := self._parts.get(words)) is None:
+            return words
         return "".join(part if isinstance(part, str) else part.show(facts, rounds) for part in parts)
 
     def plain(self, language: str) -> str:

@@ -127,7 +127,7 @@ class Engine:
         number = self._head(interview_id).turn if turn is None else turn
         with self._lock(interview_id):
             while True:
-                thread = self._thread(interview_id)
+                thread = self._thread(interview_id, awaiting=number)
                 state = thread.session.state
                 if pending := state.pending:
                     after = self._finish(thread, again=True)
@@ -191,6 +191,12 @@ class Engine:
         """The interview as the record has it now, for reading."""
         return self._load(interview_id).session
 
+    def live(self, interview_id: str) -> Session:
+        """The thread's own session, which spares folding the record. It is only for the one who takes the turns."""
+        thread = self._thread(interview_id)
+        self.threads.put_back(thread)
+        return thread.session
+
     def _restore(self, version: str) -> Questionnaire:
         return self._loaded.get(version) or self.archive.questionnaire(version)
 
@@ -199,8 +205,21 @@ class Engine:
         with self._guard:
             return self._locks.setdefault(str(interview_id), threading.Lock())
 
-    def _thread(self, interview_id: str) -> Thread:
-        return self.threads.take(interview_id, self._head(interview_id).sequence) or self._load(interview_id)
+    def _thread(self, interview_id: str, *, awaiting: int | None = None) -> Thread:
+        """Level with the record. One at the turn `awaiting` is given unchecked, for a caller whose write checks it."""
+        held = self.threads.take(interview_id) if is_valid_id(interview_id) else None
+        if held is None:
+            return self._load(interview_id)
+        state = held.session.state
+        if state.number == awaiting or (sequence := self._head(interview_id).sequence) == held.sequence:
+            return held
+        missed = self.store.events(interview_id, after=held.sequence) if sequence > held.sequence else []
+        # A refused consent ends the interview, and blanks the events before it.
+        if not missed or any(isinstance(event, e.Ended) for event in missed):
+            return self._load(interview_id)
+        for event in missed:
+            state.apply(event)
+        return Thread(Session(held.session.questionnaire, state), held.sequence + len(missed))
 
     def _head(self, interview_id: str) -> Head:
         try:
@@ -250,7 +269,7 @@ class Engine:
         turn = session.state.asked.turn
         self._prepare(session, turn)
         self.threads.put_back(thread)
-        return turn.model_copy(deep=True)
+        return turn.model_copy(update={"alerts": list(turn.alerts), "options": list(turn.options)})
 
     def _prepare(self, session: Session, turn: Turn) -> None:
         """Give the model what it can do while the person reads and types."""

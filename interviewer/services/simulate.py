@@ -115,18 +115,9 @@ def _interview(questionnaire: Questionnaire, today: date, respondent: Respondent
         asked: Counter[str | None] = Counter()
         while not turn.done and turn.number <= MOST_TURNS and asked[turn.question_id] < _MOST_TIMES_ASKED:
             asked[turn.question_id] += 1
-            text = respondent.reply(_live(engine, turn.interview_id), turn)
+            text = respondent.reply(engine.live(turn.interview_id), turn)
             turn = engine.reply(turn.interview_id, text, turn.number)
         return engine.session(turn.interview_id)
-
-
-def _live(engine: Engine, interview_id: str) -> Session:
-    """The engine's own session, for reading. Folding the record at every turn would take quadratic time."""
-    thread = engine.threads.take(interview_id, engine.store.head(interview_id).sequence)
-    if thread is None:
-        return engine.session(interview_id)
-    engine.threads.put_back(thread)
-    return thread.session
 
 
 def _failures(run: int, session: Session, respondent: Respondent) -> list[Finding]:

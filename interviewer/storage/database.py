@@ -23,6 +23,7 @@ PURGE_SECONDS = 30.0
 SLOW_PURGE_SECONDS = 3.0
 _CALM = 50
 KEY, _PURGE_OWED = "key", "purge_owed"
+KEYED = sa.exists().where(notes.c.name == KEY)
 
 _NOTE = sa.select(notes.c.value).where(notes.c.name == sa.bindparam("name"))
 _migrating = threading.Lock()  # Alembic keeps its context in module globals.
@@ -53,18 +54,9 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        with self._backend.turns:
-            if self._closed:
-                raise StorageError(f"The database {self.name} has been closed.")
-            try:
-                with self._backend.engine.connect() as connection:
-                    yield connection
-            except IntegrityError:
-                raise
-            except DBAPIError as error:
-                raise StorageError(f"The database {self.name} {self._backend.explain(error)}.") from None
-            except sa.exc.TimeoutError:
-                raise StorageError(f"The database {self.name} is too busy: no connection came free.") from None
+        with self._connected() as connection:
+            self._backend.revive(connection)
+            yield connection
 
     @contextmanager
     def writing(self, *, shared: bool = False) -> Iterator[sa.Connection]:
@@ -72,12 +64,22 @@ class Database:
 
         Those that are `shared` may run beside each other, and must rest on a unique key or a conditional update.
         """
-        with self._backend.writers, self.reading() as connection:
+        with self.transaction(shared=shared) as connection:
+            self.check_key(connection)
+            yield connection
+
+    @contextmanager
+    def transaction(self, *, shared: bool) -> Iterator[sa.Connection]:
+        """As `writing`, for a caller who saves a statement by making `KEYED` a condition of its own first write."""
+        with self._backend.writers, self._connected() as connection:
             self._backend.begin(connection, shared)
-            if self._plain and connection.scalar(_NOTE, {"name": KEY}):
-                raise StorageError(f"The database {self.name} has been encrypted. Set the key, and start again.")
             yield connection
             connection.commit()
+
+    def check_key(self, connection: sa.Connection) -> None:
+        """Nothing may be written in the clear once another program has encrypted the database."""
+        if self._plain and connection.scalar(_NOTE, {"name": KEY}):
+            raise StorageError(f"The database {self.name} has been encrypted. Set the key, and start again.")
 
     @contextmanager
     def alone(self) -> Iterator[None]:
@@ -146,6 +148,21 @@ class Database:
     def close(self) -> None:
         self._closed = True
         self._backend.engine.dispose()
+
+    @contextmanager
+    def _connected(self) -> Iterator[sa.Connection]:
+        with self._backend.turns:
+            if self._closed:
+                raise StorageError(f"The database {self.name} has been closed.")
+            try:
+                with self._backend.engine.connect() as connection:
+                    yield connection
+            except IntegrityError:
+                raise
+            except DBAPIError as error:
+                raise StorageError(f"The database {self.name} {self._backend.explain(error)}.") from None
+            except sa.exc.TimeoutError:
+                raise StorageError(f"The database {self.name} is too busy: no connection came free.") from None
 
     def _adopt(self, secret: str) -> str:
         wrapped = codec.new_key(secret)[1]

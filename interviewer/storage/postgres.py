@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from interviewer.base.errors import StorageError
 from interviewer.storage.tables import SEALED
@@ -25,7 +25,6 @@ class Postgres:
                 url.set(drivername="postgresql+psycopg", query={"connect_timeout": "5", **url.query}),
                 isolation_level="AUTOCOMMIT",
                 hide_parameters=True,
-                pool_pre_ping=True,
                 pool_size=CONNECTIONS,
                 max_overflow=0,
             )
@@ -35,8 +34,11 @@ class Postgres:
             ) from None
         sa.event.listen(self.engine, "connect", _configure)
 
+    def revive(self, connection: sa.Connection) -> None:
+        _first(connection, "SELECT 1")
+
     def begin(self, connection: sa.Connection, shared: bool) -> None:
-        connection.exec_driver_sql(f"BEGIN; SELECT pg_advisory_xact_lock{'_shared' * shared}({_WRITERS})")
+        _first(connection, f"BEGIN; SELECT pg_advisory_xact_lock{'_shared' * shared}({_WRITERS})")
 
     def alone(self) -> AbstractContextManager[Any]:
         return nullcontext()
@@ -54,9 +56,19 @@ class Postgres:
     def explain(self, error: DBAPIError) -> str:
         """Only the first line, since the details may quote a row."""
         cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
-        return (
-            f"cannot be reached: {cause}" if error.connection_invalidated or not error.statement else f"failed: {cause}"
-        )
+        unanswered = isinstance(error, OperationalError) and not getattr(error.orig, "sqlstate", None)
+        return f"cannot be reached: {cause}" if error.connection_invalidated or unanswered else f"failed: {cause}"
+
+
+def _first(connection: sa.Connection, statement: str) -> None:
+    """A connection that a restart broke in the pool is replaced here, before anything rests on it."""
+    try:
+        connection.exec_driver_sql(statement)
+    except DBAPIError as error:
+        if not error.connection_invalidated:
+            raise
+        connection.rollback()
+        connection.exec_driver_sql(statement)
 
 
 def _configure(connection: Any, _record: object) -> None:

@@ -43,6 +43,9 @@ class SQLite:
         )
         sa.event.listen(self.engine, "connect", _configure)
 
+    def revive(self, connection: sa.Connection) -> None:
+        """A connection to a file does not break."""
+
     def begin(self, connection: sa.Connection, shared: bool) -> None:
         """It takes the write lock first, since SQLite cannot wait to upgrade a read lock."""
         while True:

@@ -28,7 +28,7 @@ from interviewer.record.events import (
     Reviewed,
 )
 from interviewer.storage import audit
-from interviewer.storage.database import Database
+from interviewer.storage.database import KEYED, Database
 from interviewer.storage.outbox import announce
 from interviewer.storage.tables import ERASED, events, extracts, interviews, invitations, links, outbox, questionnaires
 
@@ -38,12 +38,14 @@ _LIVING = interviews.c.status != ERASED
 _HEAD = sa.select(interviews).where(interviews.c.id == sa.bindparam("interview"))
 _EVENTS = (
     sa.select(events.c.sequence, events.c.codec, events.c.payload)
-    .where(events.c.interview_id == sa.bindparam("interview"))
+    .where(events.c.interview_id == sa.bindparam("interview"), events.c.sequence > sa.bindparam("after"))
     .order_by(events.c.sequence)
 )
 _ADVANCE = interviews.update().where(
     interviews.c.id == sa.bindparam("interview"), interviews.c.sequence == sa.bindparam("after")
 )
+_ADVANCE_PLAIN = _ADVANCE.where(~KEYED)
+_INSERT = events.insert()
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ class Store:
         try:
             with self.database.writing(shared=True) as connection:
                 connection.execute(interviews.insert(), {**row, "started_at": progress["updated_at"]})
-                connection.execute(events.insert(), self._rows(interview_id, 0, first))
+                connection.execute(_INSERT, self._rows(interview_id, 0, first))
                 # One that is over already was loaded from a file, and is no news.
                 if row["status"] == "open":
                     announce(connection, self.database.codec, interview_id, first)
@@ -122,16 +124,18 @@ class Store:
         `audited` is an entry for the audit log, as the arguments of `audit.write`.
         """
         refused = any(isinstance(event, Ended) and event.reason == CONSENT_REFUSED for event in new)
-        with self.database.writing(shared=True) as connection:
-            moved = connection.execute(_ADVANCE, {"interview": interview_id, "after": after, **_progress(after, new)})
+        advance = _ADVANCE if self.database.codec.encrypts else _ADVANCE_PLAIN
+        with self.database.transaction(shared=True) as connection:
+            moved = connection.execute(advance, {"interview": interview_id, "after": after, **_progress(after, new)})
             if not moved.rowcount:
+                self.database.check_key(connection)
                 return False
             if refused:
                 said = events.update().where(events.c.interview_id == interview_id, events.c.sequence > 1)
                 connection.execute(said, {"codec": ERASED, "payload": b""})
                 for table in (extracts, invitations, outbox):
                     connection.execute(table.delete().filter_by(interview_id=interview_id))
-            connection.execute(events.insert(), self._rows(interview_id, after, new))
+            connection.execute(_INSERT, self._rows(interview_id, after, new))
             if refused or any(isinstance(event, Flagged | Lowered) for event in new):
                 urgency = _urgency(self._events(connection, interview_id))
                 connection.execute(interviews.update().filter_by(id=interview_id), {"urgency": urgency})
@@ -165,10 +169,10 @@ class Store:
         with self.database.reading() as connection:
             return [Head(*row) for row in connection.execute(query)]
 
-    def events(self, interview_id: str) -> list[Event]:
-        """Every event in order. Their count is the interview's sequence."""
+    def events(self, interview_id: str, *, after: int = 0) -> list[Event]:
+        """In order. The count of all of them is the interview's sequence."""
         with self.database.reading() as connection:
-            if record := self._events(connection, interview_id):
+            if record := self._events(connection, interview_id, after):
                 return record
         raise _erased(interview_id)
 
@@ -197,8 +201,9 @@ class Store:
             query = sa.select(interviews.c.id).where(~_LIVING, interviews.c.id.in_(interview_ids))
             return list(connection.scalars(query))
 
-    def _events(self, connection: sa.Connection, interview_id: str) -> list[Event]:
-        opened, rows = self.database.codec.open, connection.execute(_EVENTS, {"interview": interview_id}).all()
+    def _events(self, connection: sa.Connection, interview_id: str, after: int = 0) -> list[Event]:
+        opened = self.database.codec.open
+        rows = connection.execute(_EVENTS, {"interview": interview_id, "after": after}).all()
         try:
             return [
                 Erased()

@@ -44,7 +44,7 @@ def route(
     found = [(asked, mention) for mention in own[:MOST_MENTIONS]] if asked else []
     for topic in around:
         loose = cues.edit and topic.settled and topic.answer.name != "yes_no"
-        mentions = topic.answer.find(reply.text, replace(context, ask=topic.ask, asked=loose))
+        mentions = topic.answer.find(reply.text, Context(context.language, context.today, topic.ask, loose))
         found += [(topic, mention) for mention in mentions[:MOST_MENTIONS]]
     texts = [topic for topic in (asked, *around) if topic and is_free_text(topic)]
     calendar = _calendar(reply, context) if texts else []

@@ -1,5 +1,6 @@
 """Respondents, staff, crashes and two replicas act on one interview in any order, and its record stays sound."""
 
+import copy
 from collections import Counter
 from itertools import count
 from unittest import mock
@@ -13,6 +14,8 @@ from hypothesis.stateful import run_state_machine_as_test as explore
 from interviewer import InterviewerError, StaleTurn, load_questionnaire
 from interviewer.interview import flow, intervening
 from interviewer.interview.result import result_of
+from interviewer.interview.session import Session
+from interviewer.interview.threads import Thread
 from interviewer.record import events as e
 from interviewer.services.casework import Casework
 from interviewer.services.engine import Engine
@@ -224,11 +227,18 @@ class Interview(RuleBasedStateMachine):
         self.rows = rows
         check_head(self.head(), session.state, len(rows))
         for engine in self.replicas:
-            if live := engine.threads.take(self.id, len(rows)):
-                assert (live.session.state, live.session.settled) == (session.state, session.settled)
-                assert result_of(live.session) == result_of(session)
-                engine.threads.put_back(live)
+            if held := engine.threads.take(self.id):
+                # A copy is brought level, so that the replica's own thread stays behind for the next step.
+                engine.threads.put_back(held if held.sequence == len(rows) else copy_of(held))
+                live = engine.live(self.id)
+                assert (live.state, live.settled) == (session.state, session.settled)
+                assert result_of(live) == result_of(session)
+                engine.threads.put_back(held)
         self.office.seen.update(event.kind for event in record)
+
+
+def copy_of(thread):
+    return Thread(Session(thread.session.questionnaire, copy.deepcopy(thread.session.state)), thread.sequence)
 
 
 def check_turns(record, saved, present):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from interviewer import Interviewer, InterviewerError, StaleTurn
+from interviewer import Interviewer, InterviewerError, StaleTurn, load_questionnaire
 from interviewer.interview import threads
 from tests.talk import AGE, NAME, ONSET, SMOKES
 
@@ -76,6 +76,22 @@ def test_racing_desks_store_each_reply_once(talk, location):
         runs = list(pool.map(race, range(4)))
     assert all(run == runs[0] for run in runs)
     assert said(chat.result) == list(map(str, chat.values.values())) == list(map(str, range(1, 21)))
+
+
+def test_a_replica_that_is_behind_reads_only_what_it_missed(engines, monkeypatch):
+    replicas, read = [engines(), engines()], []
+    turn = replicas[0].start(load_questionnaire(NUMBERS[:30]))
+    events = replicas[0].store.events
+
+    def counted(*args, **options):
+        read.append(len(found := events(*args, **options)))
+        return found
+
+    monkeypatch.setattr(replicas[0].store, "events", counted)
+    for number in range(1, 31):
+        turn = replicas[number % 2].reply(turn.interview_id, str(number), turn.number)
+    assert read == [3] * 15
+    assert [answer.value for answer in replicas[1].result(turn.interview_id).answers.values()] == list(range(1, 31))
 
 
 def test_a_pending_reply_is_finished_by_resume_and_not_by_result(talk, location):

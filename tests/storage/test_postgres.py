@@ -43,6 +43,11 @@ def test_a_restart_of_the_server_loses_nothing(postgres):
         finally:
             postgres.start()
         assert desk.reply(name, "My knee hurts", turn=turn.number).question_id == "name"
+        for first_after in (lambda: desk.reply(name, "Dana Ruiz", turn=turn.number + 1), lambda: desk.result(name)):
+            postgres.stop()
+            postgres.start()
+            first_after()
+        assert desk.result(name).answers["name"].value == "Dana Ruiz"
 
 
 def test_an_error_does_not_show_the_password():
