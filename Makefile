@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help run test lint format test-full constraints
+.PHONY: help run test lint format test-full reference-model constraints
 
 help:  ## List these targets
-	@grep -E '^[a-z-]+:.*##' Makefile | sed -E 's/:.*## /\t/' | expand -t 14
+	@grep -E '^[a-z-]+:.*##' Makefile | sed -E 's/:.*## /\t/' | expand -t 18
 
 run: .venv/installed  ## Set everything up and serve the form. MODEL=name picks the model, ARGS go to `serve`
 	@$(BIN)/interviewer setup --yes $(if $(MODEL),--model "$(MODEL)"); \
@@ -29,10 +29,13 @@ format: .venv/installed-dev  ## Format the code
 	$(BIN)/ruff check --fix --quiet .
 	$(BIN)/ruff format .
 
-test-full: .venv/installed-dev  ## Run the other tests: the reference model, Chromium, PostgreSQL, a built wheel and the shared data
-	$(BIN)/python -m pytest --quiet --numprocesses 2 -m "(package or corpus or postgres) and not (model or browser)"
+test-full: reference-model  ## Run the other tests: the reference model, Chromium, PostgreSQL, a built wheel and the shared data
+	$(BIN)/python -m pytest --quiet --durations 8 --numprocesses 2 --dist loadfile \
+		-m "(package or corpus or postgres or browser) and not model"
+	$(BIN)/python -m pytest --quiet --durations 8 -m model
+
+reference-model: .venv/installed-dev  ## Get Ollama and the model that the tests and figures use
 	$(BIN)/interviewer setup --yes --model smollm2-1.7b
-	$(BIN)/python -m pytest --quiet --durations 8 -m "model or browser"
 
 constraints:  ## Pin the dependencies again (needs uv)
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

@@ -35,6 +35,17 @@ def talk():
 
 
 @pytest.fixture(scope="session")
+def ollama():
+    """One server for all the tests on the reference model, so that it is loaded once."""
+    from interviewer.models.server import running_ollama
+
+    with pytest.MonkeyPatch.context() as patch, running_ollama() as answers:
+        assert answers, "No Ollama. Run: interviewer setup --model smollm2-1.7b"
+        patch.setenv("INTERVIEWER_DEADLINE", "300")
+        yield
+
+
+@pytest.fixture(scope="session")
 def postgres():
     with Cluster() as cluster:
         yield cluster

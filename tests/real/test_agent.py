@@ -6,17 +6,14 @@ import pytest
 
 from benchmarks.agent.__main__ import DATA, SITUATION, agents, hospitals_in
 from interviewer.models.connect import connect
-from interviewer.models.server import running_ollama
 
 pytestmark = [pytest.mark.model, pytest.mark.skipif(not DATA.is_dir(), reason="the shared data sets are absent")]
 
 
 @pytest.fixture(scope="module")
-def agent():
+def agent(ollama):
     """By whether the web is allowed. Keywords alone, since embedding the data sets takes minutes on two cores."""
-    with pytest.MonkeyPatch.context() as patch, running_ollama() as answers:
-        assert answers, "No Ollama. Run: interviewer setup --model smollm2-1.7b"
-        patch.setenv("INTERVIEWER_DEADLINE", "300")
+    with pytest.MonkeyPatch.context() as patch:
         patch.setenv("INTERVIEWER_EMBEDDINGS", "none")
         with agents(connect("smollm2-1.7b")) as made:
             yield made

@@ -6,7 +6,6 @@ import pytest
 
 from interviewer import load_questionnaire
 from interviewer.models.connect import connect
-from interviewer.models.server import running_ollama
 from interviewer.services.engine import Engine
 from tests.analyst.stays import HOTEL, asker, fill
 
@@ -16,13 +15,10 @@ MODEL = "smollm2-1.7b"
 
 
 @pytest.fixture(scope="module")
-def ask():
-    with pytest.MonkeyPatch.context() as patch, running_ollama() as answers:
-        assert answers, f"No Ollama. Run: interviewer setup --model {MODEL}"
-        patch.setenv("INTERVIEWER_DEADLINE", "300")
-        with closing(Engine(":memory:", None, 0.8)) as engine:
-            fill(engine, load_questionnaire(HOTEL))
-            yield asker(engine, model=connect(MODEL))
+def ask(ollama):
+    with closing(Engine(":memory:", None, 0.8)) as engine:
+        fill(engine, load_questionnaire(HOTEL))
+        yield asker(engine, model=connect(MODEL))
 
 
 def test_the_model_writes_code_for_what_no_plan_does(ask):

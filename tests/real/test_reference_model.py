@@ -8,23 +8,14 @@ from benchmarks.respondents import RESPONDENTS, converse, is_meant
 from interviewer import Interviewer
 from interviewer.base.settings import DEFAULT_CONFIDENCE
 from interviewer.models.connect import connect
-from interviewer.models.server import running_ollama
 from interviewer.services.cases import read_cases
 from interviewer.services.evaluation import trials
 from tests.talk import NAME, REASON, SMOKES
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, pytest.mark.usefixtures("ollama")]
 
 MODEL = "smollm2-1.7b"
 REPLIES = Path(__file__).parents[3] / "shared" / "replies"
-
-
-@pytest.fixture(scope="module", autouse=True)
-def ollama():
-    with pytest.MonkeyPatch.context() as patch, running_ollama() as answers:
-        assert answers, f"No Ollama. Run: interviewer setup --model {MODEL}"
-        patch.setenv("INTERVIEWER_DEADLINE", "300")
-        yield
 
 
 @pytest.mark.parametrize("name", RESPONDENTS)

@@ -4,17 +4,15 @@ import pytest
 
 from benchmarks import themes
 from interviewer.models.embedding import find_embedder
-from interviewer.models.server import running_ollama
 
 pytestmark = [pytest.mark.model, pytest.mark.corpus]
 
 
 @pytest.mark.skipif(not themes.CODED.exists(), reason="The coded survey is not in ../shared.")
-def test_themes_agree_with_the_researchers_better_than_tf_idf_with_k_means():
-    with running_ollama():
-        embedder = find_embedder()
-        assert embedder, "Run `interviewer setup` for the embedding model."
-        scores = themes.agreement(themes.coded(), embedder)
+def test_themes_agree_with_the_researchers_better_than_tf_idf_with_k_means(ollama):
+    embedder = find_embedder()
+    assert embedder, "Run `interviewer setup` for the embedding model."
+    scores = themes.agreement(themes.coded(), embedder)
     leads = [score.themes - max(score.baseline, score.baseline_with_stop_words) for score in scores]
     assert len(leads) == 4 and mean(leads) > 0.03, scores
     # The question with 17 answers is behind the better baseline: see docs/themes.md.

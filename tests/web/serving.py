@@ -112,6 +112,8 @@ class Respondent:
 
     def _at(self, number: int) -> None:
         expect(self.page.locator(f".st-key-turn-{number}-text textarea:enabled, .closing")).to_be_visible()
+        # The last turn's box stays until the page's script has run to its end.
+        expect(self.box.nth(1)).to_have_count(0)
 
     def elsewhere(self, origin: str) -> list[str]:
         """The requests that went to any other host."""

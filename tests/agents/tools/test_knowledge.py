@@ -253,11 +253,11 @@ def test_medquad_finds_each_of_its_own_questions():
 
 
 @pytest.mark.model
-def test_with_the_real_embedder(folder, monkeypatch):
+def test_with_the_real_embedder(ollama, folder, monkeypatch):
     monkeypatch.setenv("INTERVIEWER_HOME", str(folder))
     monkeypatch.setenv("INTERVIEWER_EMBEDDINGS", "all-minilm-l6-v2")
-    if (embedder := find_embedder()) is None:
-        pytest.skip("needs all-minilm-l6-v2")
+    embedder = find_embedder()
+    assert embedder, "Run `interviewer setup` for the embedding model."
     tool = faq(folder, embedder)
     tool.warm()
     assert title(call(tool, "Can I get on the internet there?")) == "Is there Wi-Fi?"
