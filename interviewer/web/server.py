@@ -1,6 +1,7 @@
 """Serves the site and the API in this process, for `interviewer serve`."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -81,6 +82,9 @@ class Serving:
             logs.use_json()
         for line in [*lines, *(f"Warning: {warning}" for warning in self.hosting.warnings())]:
             self.say(line)
+        # A full collection would otherwise walk every imported module, and hold all turns for a tenth of a second.
+        gc.collect()
+        gc.freeze()
         _server(self.hosting)(app, listener)
 
 
