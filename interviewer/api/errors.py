@@ -27,6 +27,7 @@ MEANINGS = {
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _NOT_JSON = "The body must be a JSON object in UTF-8, sent with Content-Type: application/json."
+_UNKNOWN_FIELD = "The request has a field that this route does not take. /api/v1/openapi.json lists those it does."
 _QUOTING = {"date_from_datetime_parsing", "datetime_from_date_parsing", "datetime_parsing", "date_parsing"}
 _log = logging.getLogger(__name__)
 
@@ -84,7 +85,7 @@ def _invalid(problem: Mapping[str, Any], status: int) -> Refusal:
     """Below the first level, and for an unknown field, a place is made of the caller's own words."""
     _, *within = problem["loc"]
     if problem["type"] == "extra_forbidden":
-        return Refusal(status, "invalid", "The request has a field that this route does not take.")
+        return Refusal(status, "invalid", _UNKNOWN_FIELD)
     if problem["type"] == "json_invalid" or not within:
         return Refusal(status, "invalid", _NOT_JSON)
     said = problem["msg"].partition(",")[0] if problem["type"] in _QUOTING else problem["msg"]

@@ -1,6 +1,7 @@
 """The bodies of requests and responses, beyond `Turn` and `Result`."""
 
 import json
+import re
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,7 @@ from interviewer.interview.nodes import LONGEST_REPLY
 from interviewer.record.views import Flag, Progress, Turn
 
 _YEARS = range(1900, 2201)
+_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$")
 
 
 def _mended(text: object) -> object:
@@ -38,6 +40,11 @@ def _written(day: object) -> object:
     return day
 
 
+def _in_a_query(moment: object) -> object:
+    """A zone's plus sign arrives as a space, unless the caller has escaped it."""
+    return _LOST_PLUS.sub(r"\1+\2", moment) if isinstance(moment, str) else moment
+
+
 def _plausible(day: date) -> date:
     if day.year not in _YEARS:
         raise ValueError(f"The year must be from {_YEARS[0]} to {_YEARS[-1]}")
@@ -48,7 +55,7 @@ Mended = BeforeValidator(_mended)
 Name = Annotated[str, Field(min_length=1, max_length=256), AfterValidator(_printable)]
 NewId = Annotated[str, Field(max_length=128, pattern=r"^[^/.][^/]*$"), AfterValidator(_printable)]
 Day = Annotated[date, BeforeValidator(_written), AfterValidator(_plausible)]
-Moment = Annotated[datetime, BeforeValidator(_written), AfterValidator(_plausible)]
+Moment = Annotated[datetime, BeforeValidator(_written), BeforeValidator(_in_a_query), AfterValidator(_plausible)]
 Language = Annotated[str, Field(max_length=35, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")]
 InterviewStatus = Literal["open", "complete", "stopped"]
 

@@ -64,6 +64,7 @@ async def list_questionnaires(request: Request) -> Questionnaires:
 @router.get("/interviews", **needs(ALL, 422))
 async def list_interviews(request: Request, wanted: Annotated[Wanted, Query()]) -> Interviews:
     """Urgent ones that nobody has reviewed come first, and then the latest."""
+    _refuse_repeats(request)
     service = service_of(request)
     casework = Casework(service.engine, caller_of(request).actor)
 
@@ -85,6 +86,7 @@ _FILES = {one.media_type.partition(";")[0]: {} for one in exporting.FORMATS.valu
 @router.get("/questionnaires/{questionnaire_id}/export", response_class=Response, **needs(ALL, 404, 422, **_FILES))
 async def export_interviews(request: Request, questionnaire_id: str, wanted: Annotated[Exported, Query()]) -> Response:
     """One file with all its interviews. It need not be on offer any more."""
+    _refuse_repeats(request)
     service, actor, kind = service_of(request), caller_of(request).actor, exporting.FORMATS[wanted.format]
     engine, present = service.engine, service.questionnaires.get(questionnaire_id)
 
@@ -117,3 +119,10 @@ async def export_interviews(request: Request, questionnaire_id: str, wanted: Ann
     if unmarked:
         response.headers["Interviewer-Warning"] = exporting.NOTHING_MARKED
     return response
+
+
+def _refuse_repeats(request: Request) -> None:
+    """Only the last value would count. Unknown names have been refused by now, so a name can be told."""
+    for name in request.query_params:
+        if len(set(request.query_params.getlist(name))) > 1:
+            raise Refusal(422, "invalid", f"{name}: Only one value can be given", param=name)

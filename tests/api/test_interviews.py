@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -168,6 +169,17 @@ def test_bad_input_is_refused_without_being_repeated(serve, engines):
     assert {refused(answer) for answer in missing} == {(404, "not_found")}
     assert not [answer.text for answer in answers + missing if word in answer.text]
     assert api.get("/interviews").json()["total"] == 1
+
+
+def test_a_query_is_read_as_it_was_meant_or_refused(serve, engines):
+    api = serve(engine=engines())
+    api.start()
+    soon = datetime.now(UTC) + timedelta(hours=1)
+    totals = {f"{soon:%Y-%m-%dT%H:%M:%S.%f}+02:00": 1, f"{soon:%Y-%m-%dT%H:%M}+0000": 0, f"{soon:%Y-%m-%d+%H:%M}": 0}
+    assert {since: api.get(f"/interviews?since={since}").json()["total"] for since in totals} == totals
+    assert api.get("/interviews?status=open&status=open").json()["total"] == 1
+    for path in ("/interviews?status=open&status=complete", "/questionnaires/visit/export?anonymous=1&anonymous=0"):
+        assert refused(api.get(path)) == (422, "invalid")
 
 
 def test_odd_characters_in_a_reply_are_kept(serve, engines):
