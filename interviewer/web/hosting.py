@@ -61,8 +61,9 @@ class Hosting:
             names += [machine, f"{machine.partition('.')[0]}.local", *_addresses()]
         return list(dict.fromkeys(names))
 
-    def warnings(self) -> list[str]:
-        found = [link_warning(self.public_url)]
+    def warnings(self, *, pages: bool = True) -> list[str]:
+        """Without pages there are no links, so loopback is no fault."""
+        found = [link_warning(self.public_url)] if pages or not _is_loopback(self.public_host) else []
         if self.certificate:
             found += self.certificate.warnings(self.public_host)
         elif not _is_loopback(self.host) and (self.public_url.startswith("https:") or _is_loopback(self.public_host)):

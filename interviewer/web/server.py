@@ -51,7 +51,7 @@ class Serving:
     def api_alone(self, opening: AbstractContextManager[Office]) -> None:
         """Streamlit is never imported."""
         with _until_stopped(), self._opened(opening) as (listener, _, service):
-            self._run(create_app(service), listener, _api_lines(self.hosting, service, alone=True))
+            self._run(create_app(service), listener, _api_lines(self.hosting, service, alone=True), pages=False)
 
     def site(self, opening: "AbstractContextManager[Desk]", *, browser: bool) -> None:
         with _until_stopped(), self._opened(opening) as (listener, desk, service):
@@ -77,10 +77,10 @@ class Serving:
             with closing(service):
                 yield listener, held, service
 
-    def _run(self, app: ASGIApp, listener: socket.socket, lines: Iterable[str]) -> None:
+    def _run(self, app: ASGIApp, listener: socket.socket, lines: Iterable[str], *, pages: bool = True) -> None:
         if self.json_logs:
             logs.use_json()
-        for line in [*lines, *(f"Warning: {warning}" for warning in self.hosting.warnings())]:
+        for line in [*lines, *(f"Warning: {warning}" for warning in self.hosting.warnings(pages=pages))]:
             self.say(line)
         # A full collection would otherwise walk every imported module, and hold all turns for a tenth of a second.
         gc.collect()

@@ -61,6 +61,7 @@ def test_the_api_alone_with_tls_an_agent_and_json_logs(tmp_path):
         assert client.get("/?Zebrafish").status_code == 404
     out, log = ((tmp_path / name).read_text(encoding="utf-8") for name in ("out", "log"))
     assert (out.splitlines()[-1], "Agents: agent" in out, "Zebrafish" in log) == ("False", True, False)
+    assert "Links" not in out
     routes = [line.get("route") for line in map(json.loads, log.splitlines())]
     assert routes[-3:] == ["/api/v1/interviews", "/api/v1/chat/completions", "other"]
 
