@@ -4,14 +4,14 @@ import json
 import os
 import platform
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from interviewer.base import settings
-from interviewer.base.errors import StorageError
+from interviewer.base.errors import InterviewerError
 
 
 def setup(
@@ -25,12 +25,15 @@ def setup(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Download without asking.")] = False,
 ) -> None:
     """Get Ollama, a language model and an embedding model, where they are missing."""
+    from interviewer.models.endpoint import chosen_endpoint
     from interviewer.models.setup import set_up
 
     wanted = model or settings.model()
     if wanted.lower() == "none":
         typer.echo("Replies will be read by rules alone, so there is nothing to set up.")
         return
+    if endpoint := chosen_endpoint():
+        typer.echo(f"Replies go to {endpoint.host.url}, which needs no set-up here. This one is for Ollama.")
     typer.echo(f"The model {set_up(wanted, _Terminal(yes))} is ready.")
 
 
@@ -50,7 +53,7 @@ def doctor(
         **examine(model or settings.model()),
     }
     if fault:
-        report["warnings"].insert(0, warning(fault, "Mend that, or set INTERVIEWER_DATABASE to another file."))
+        report["warnings"].insert(0, warning(fault, "Mend that, or set INTERVIEWER_DATABASE to another database."))
     typer.echo(json.dumps(report, indent=2) if as_json else "\n".join(_lines(report)))
 
 
@@ -67,38 +70,46 @@ def _check_database(given: str) -> tuple[str, str | None]:
             url = make_url(given)
         except (ArgumentError, ValueError):
             return "unknown", "The database URL cannot be read."
-        location = (url.database or MEMORY) if url.get_backend_name() == "sqlite" else url.render_as_string()
+        # The query may hold a password too.
+        shown = url.set(query={}).render_as_string()
+        location = (url.database or MEMORY) if url.get_backend_name() == "sqlite" else shown
+    exists = True
     if location != MEMORY and "://" not in location:
         path = Path(location).expanduser().absolute()
         location, folder = str(path), next(parent for parent in path.parents if os.access(parent, os.F_OK))
         if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
             return location, f"{folder} is not a folder that can be written."
-        if not path.exists():
-            return location, None
+        exists = path.exists()
     try:
-        opened = Database(given)
-        try:
-            with opened.writing():
-                return location, None
-        finally:
-            opened.close()
-    except StorageError as error:
+        settings.key()
+        if not exists:
+            return location, None
+        with Database(given) as opened, opened.writing():
+            return location, None
+    except InterviewerError as error:
         return location, str(error)
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     from interviewer.models.dialogue import amount
+    from interviewer.models.endpoint import chosen_endpoint
 
     database, ollama, abilities, test = (report[key] for key in ("database", "ollama", "abilities", "test"))
     models = [f"{each['name']} ({'cloud' if each['cloud'] else amount(each['size'])})" for each in report["models"]]
-    rows = {
-        "Python": report["python"],
-        "Data folder": report["home"],
-        "Database": f"{database['location']} ({'writable' if database['writable'] else 'not writable'})",
+    servers = {
         "Ollama": f"{ollama['version']} at {ollama['host']}" if ollama and ollama["running"] else "not running",
         "Program": ollama and ollama["program"],
         "Models": ", ".join(models) or "none",
         "Auto picks": report["auto"] or "none",
+    }
+    with suppress(InterviewerError):  # It is among the warnings.
+        if endpoint := chosen_endpoint():
+            servers = {"Model server": endpoint.host.url}
+    rows = {
+        "Python": report["python"],
+        "Data folder": report["home"],
+        "Database": f"{database['location']} ({'writable' if database['writable'] else 'not writable'})",
+        **servers,
         "In use": report["model"] or "rules alone",
         "Embeddings": report["embeddings"] or "none, so files are searched by keywords alone",
         "Abilities": abilities and ", ".join(f"{name}: {_word(value)}" for name, value in abilities.items()),

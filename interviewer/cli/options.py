@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from interviewer.models.door import Model as Door
 
 Database = Annotated[str | None, typer.Option("--database", help="A path or a URL. By default, in the data folder.")]
-Model = Annotated[str | None, typer.Option("--model", help="An Ollama model, auto, or none for rules alone.")]
+Model = Annotated[str | None, typer.Option("--model", help="A model's name, auto, or none for rules alone.")]
 Confidence = Annotated[
     float | None,
     typer.Option("--confidence", help="How sure the model must be to store a value unconfirmed, from 0.5 to 1."),

@@ -10,7 +10,7 @@ from interviewer.models import catalog, choice, embedding, places, server
 from interviewer.models.connect import connect
 from interviewer.models.deadline import tracing_allowed
 from interviewer.models.door import Prompt
-from interviewer.models.endpoint import chosen_endpoint
+from interviewer.models.endpoint import Endpoint, chosen_endpoint
 from interviewer.models.host import Host, ollama_host
 from interviewer.models.local import OllamaModel
 
@@ -44,8 +44,8 @@ def examine(wanted: str) -> dict[str, Any]:
     }
     try:
         host = ollama_host()
-        if chosen_endpoint() and wanted.lower() != "none":
-            _other_server(report, wanted)
+        if endpoint := chosen_endpoint():
+            _other_server(report, endpoint, wanted)
             return report
         with server.running_ollama() as up:
             _server(report, host, up)
@@ -59,7 +59,14 @@ def examine(wanted: str) -> dict[str, Any]:
     return report
 
 
-def _other_server(report: dict[str, Any], wanted: str) -> None:
+def _other_server(report: dict[str, Any], endpoint: Endpoint, wanted: str) -> None:
+    if catalog.version(ollama := ollama_host()):
+        _embeddings(report, ollama, catalog.installed(ollama))
+    if wanted.lower() == "none":
+        return
+    if endpoint.host.scheme == "http" and not endpoint.host.loopback:
+        problem = f"Replies leave this machine for {endpoint.host.url}, unencrypted."
+        report["warnings"].append(warning(problem, "Give INTERVIEWER_MODEL_URL an https address."))
     if (model := connect(wanted)) is None:
         report["warnings"].append(warning("The server at INTERVIEWER_MODEL_URL offers no model.", "Start it."))
     else:
@@ -99,6 +106,10 @@ def _server(report: dict[str, Any], host: Host, up: bool) -> None:
     models = catalog.installed(host)
     report["models"] = [{"name": model.name, "size": model.size, "cloud": model.cloud} for model in models]
     report["auto"] = choice.best(host, models)
+    _embeddings(report, host, models)
+
+
+def _embeddings(report: dict[str, Any], host: Host, models: list[catalog.Listed]) -> None:
     try:
         if found := embedding.choose(host, models):
             embedding.OllamaEmbedder(found, host).embed(["A test."])

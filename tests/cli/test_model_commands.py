@@ -19,6 +19,7 @@ from interviewer.models.embedding import DEFAULT_NAME, DEFAULT_REPOSITORY
 from interviewer.models.hardware import GB, Hardware
 from interviewer.models.setup import REFERENCE_REPOSITORY
 from interviewer.models.templates import CHATML
+from tests.models.compatible_stand_in import Compatible
 from tests.models.embedding_stand_in import EmbeddingStandIn
 from tests.stand_in import CLOUD, EMBEDDER, SERVER_ERROR, Installed, chances, free_port
 
@@ -269,6 +270,31 @@ def test_doctor_reports_a_faulty_model(server, behaviour, name, problem):
     server.models, server.behaviour = [Installed()], behaviour
     [warning] = json.loads(run("doctor", "--json", "--model", name))["warnings"]
     assert problem in warning["problem"]
+
+
+def test_doctor_and_setup_name_another_model_server(server, monkeypatch):
+    server.models = [Installed(), EMBEDDER]
+    with Compatible(chances(Yes=0.9, No=0.1)) as other:
+        monkeypatch.setenv("INTERVIEWER_MODEL_URL", other.url)
+        for name in ("stand-in", "none"):
+            rows = {line[:15].strip(): line[15:] for line in run("doctor", "--model", name).splitlines()}
+            assert (rows["Model server"], rows["Embeddings"]) == (f"{other.url}/v1", EMBEDDER.name)
+            assert not rows.keys() & {"Ollama", "Models", "Auto picks"}
+        assert f"Replies go to {other.url}" in run("setup", "--model", "stand-in")
+        monkeypatch.setattr("interviewer.models.host.Host.loopback", False)
+        monkeypatch.setenv("no_proxy", "*")
+        assert f"leave this machine for {other.url}/v1, unencrypted" in run("doctor", "--model", "stand-in")
+
+
+@pytest.mark.parametrize("login", ["me:Zebrafish@{}/db", "me@{}/db?password=Zebrafish", "{}/db?sslpassword=Zebrafish"])
+def test_doctor_shows_no_password(login):
+    output = run("doctor", "--model", "none", "--database", "postgresql://" + login.format(f"127.0.0.1:{free_port()}"))
+    assert ("not writable" in output, "Zebrafish" in output) == (True, False)
+
+
+def test_doctor_finds_a_missing_key_before_there_is_a_database(monkeypatch):
+    monkeypatch.setenv("INTERVIEWER_KEY_FILE", "absent.key")
+    assert "Warning: The key file absent.key cannot be read" in run("doctor", "--model", "none")
 
 
 def test_doctor_warns_of_another_machine(server, monkeypatch):
