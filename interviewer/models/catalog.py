@@ -21,6 +21,14 @@ class NoServer(ModelError):
         super().__init__(f"No Ollama answers at {host.url}. Start it, or run `interviewer setup`.")
 
 
+class Untrusted(NoServer):
+    """Something answers, with a certificate that cannot be verified."""
+
+    def __init__(self, host: Host) -> None:
+        fix = "Check its names and dates, and name a private authority's file in SSL_CERT_FILE."
+        ModelError.__init__(self, f"The certificate of {host.address} is not trusted. {fix}")
+
+
 @dataclass(frozen=True)
 class Listed:
     """A line of `/api/tags`."""

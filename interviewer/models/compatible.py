@@ -82,8 +82,9 @@ def only_model(endpoint: Endpoint) -> str | None:
         wire.identify(until)
         if wire.is_ollama:
             return choice.best(endpoint.root, wire.tags(until))
-    except (catalog.NoServer, TimeoutError):
-        _log.warning("%s A model that is named with --model is waited for.", Unreachable(endpoint.host))
+    except (catalog.NoServer, TimeoutError) as error:
+        cause = error if isinstance(error, catalog.NoServer) else Unreachable(endpoint.host)
+        _log.warning("%s A model that is named with --model is waited for.", cause)
         return None
     if len(names) > 1:
         raise ModelError(f"{endpoint.host.url} has several models. Choose one with --model: {_listing(names)}.")

@@ -41,7 +41,7 @@ class CompletionsWire(Wire):
     def identify(self, until: float) -> None:
         try:
             self.is_ollama = bool(self._request(until, f"{self._host.url}/api/version")["version"])
-        except Unreachable:
+        except catalog.NoServer:
             raise
         except (ModelError, KeyError, TypeError):
             self.is_ollama = False
@@ -89,6 +89,8 @@ class CompletionsWire(Wire):
 
         try:
             return self._run(until, call)
+        except catalog.Untrusted:
+            raise
         except catalog.NoServer:
             raise Unreachable(self._base) from None
 

@@ -3,9 +3,12 @@
 import ipaddress
 import os
 import ssl
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote, urlsplit
+
+import httpx
 
 from interviewer.base.errors import ModelError
 
@@ -37,17 +40,35 @@ class Host:
         except ValueError:
             return self.name == "localhost"
 
-    def client_options(self) -> dict[str, Any]:
-        """Arguments for an httpx client."""
+    def client_options(self, authorities: Callable[[], ssl.SSLContext] | None = None) -> dict[str, Any]:
+        """Arguments for an httpx client. `authorities` makes the context for HTTPS."""
         options: dict[str, Any] = {"follow_redirects": False}
         if self.loopback:
             options["trust_env"] = False
         if self.scheme == "http":
             # Loading the system's certificates is most of the cost of a client. This context trusts nothing.
             options["verify"] = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        else:
+            options["verify"] = (authorities or _authorities)()
         if self.login:
             options["auth"] = self.login
         return options
+
+
+def _authorities() -> ssl.SSLContext:
+    """Those that the operator has named. Otherwise httpx's own, and the system's, where a private one is found."""
+    try:
+        context = httpx.create_ssl_context()
+    except OSError:
+        raise ModelError("SSL_CERT_FILE is not a readable file of PEM certificates. Mend it, or unset it.") from None
+    if not (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
+        context.load_default_certs()
+    return context
+
+
+def is_untrusted(error: BaseException) -> bool:
+    """Whether a connection failed because of the server's certificate."""
+    return "CERTIFICATE_VERIFY_FAILED" in str(error)
 
 
 def ollama_host(given: str | None = None) -> Host:

@@ -9,7 +9,7 @@ import httpx
 from interviewer.base.errors import ModelError
 from interviewer.models import catalog, output
 from interviewer.models.deadline import cancel_at, untraced
-from interviewer.models.host import Host
+from interviewer.models.host import Host, is_untrusted
 
 if TYPE_CHECKING:
     from langchain_ollama import ChatOllama
@@ -87,8 +87,8 @@ class Wire:
             raise
         except httpx.ConnectTimeout:
             raise TimeoutError from None
-        except (httpx.TransportError, OSError):
-            raise catalog.NoServer(self._host) from None
+        except (httpx.TransportError, OSError) as error:
+            raise (catalog.Untrusted if is_untrusted(error) else catalog.NoServer)(self._host) from None
         except Exception as error:
             raise self._explained(error) from None
 

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 import httpx
 
 from interviewer.base.errors import StorageError
+from interviewer.models.host import is_untrusted
 from interviewer.services import webhooks
 from interviewer.services.logs import Plain, kind
 from interviewer.storage import outbox
@@ -96,11 +97,8 @@ def delay(attempts: int) -> float:
 
 
 def _client(webhook: Webhook) -> httpx.AsyncClient:
-    host = webhooks.host_of(webhook.url)
-    options = host.client_options()
-    if host.scheme == "https":
-        # The system's own authorities, among which an organisation's private one is found.
-        options["verify"] = ssl.create_default_context()
+    # The system's own authorities, among which an organisation's private one is found.
+    options = webhooks.host_of(webhook.url).client_options(ssl.create_default_context)
     return httpx.AsyncClient(timeout=None, headers={"user-agent": "interviewer"}, **options)
 
 
@@ -120,6 +118,6 @@ async def _post(client: httpx.AsyncClient, database: Database, webhook: Webhook,
     except StorageError:
         return "the message cannot be read"
     except httpx.ConnectError as error:
-        return "its certificate is not trusted" if "CERTIFICATE_VERIFY_FAILED" in str(error) else "no connection"
+        return "its certificate is not trusted" if is_untrusted(error) else "no connection"
     except Exception as error:
         return kind(error)

@@ -19,6 +19,7 @@ from interviewer.services.webhooks import Webhooks
 from interviewer.storage import encryption, moving, outbox, store, tables
 from tests.api.served import VISIT, until
 from tests.stand_in import free_port
+from tests.web import certificates
 
 WHOLE = ("yes", "Ada Quill", "9", "Zebrafish")
 
@@ -53,8 +54,8 @@ class _Handler(BaseHTTPRequestHandler):
 def receivers():
     started = []
 
-    def start():
-        started.append(one := Receiver())
+    def start(one=None):
+        started.append(one := one or Receiver())
         threading.Thread(target=one.serve_forever, args=(0.01,), daemon=True).start()
         return one
 
@@ -152,6 +153,19 @@ def test_a_failure_is_told_and_tried_again(engines, receiver, status, failure, m
     make_due(engine)
     courier.deliver(engine.store.database, webhook)
     assert (waiting(engine), len(receiver.got), len(set(receiver.ids()))) == (0, 2, 1)
+
+
+def test_a_private_certificate_must_be_trusted_first(engines, receivers, monkeypatch, tmp_path):
+    engine, receiver = engines(), Receiver()
+    cert = certificates.secure(receiver, tmp_path)
+    webhook = hook(engine, receivers(receiver).url.replace("http:", "https:"))
+    interview(engine, answers={"pain": 9})
+    courier.deliver(engine.store.database, webhook)
+    assert outbox.backlogs(engine.store.database)[webhook.id].failure == "its certificate is not trusted"
+    monkeypatch.setenv("SSL_CERT_FILE", str(cert))
+    make_due(engine)
+    courier.deliver(engine.store.database, webhook)
+    assert (waiting(engine), len(receiver.got)) == (0, 1)
 
 
 def test_the_delay_grows_to_a_bound():

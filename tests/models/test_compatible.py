@@ -1,4 +1,5 @@
 import json
+import ssl
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -28,6 +29,7 @@ from tests.stand_in import (
     free_port,
 )
 from tests.talk import AGE, SMOKES
+from tests.web import certificates
 
 ASK = [("system", "Answer Yes or No."), ("user", "A private reply")]
 YES_NO = ("Yes", "No")
@@ -230,6 +232,25 @@ def test_a_named_model_is_used_once_its_server_is_up(serve, monkeypatch):
     assert (connect("auto"), model.has_tools, server_answers()) == (None, False, False)
     serve(port=port, models=[TOOL_USER])
     assert (model.decide(ASK, YES_NO).measured, model.has_tools, server_answers()) == (True, True, True)
+
+
+def test_a_private_certificate_is_refused_by_name_until_it_is_trusted(monkeypatch, tmp_path):
+    server = Compatible()
+    cert = certificates.secure(server._server, tmp_path)
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    with server:
+        monkeypatch.setenv("INTERVIEWER_MODEL_URL", f"https://127.0.0.1:{server.port}")
+        with pytest.raises(ModelError, match=r"certificate .* is not trusted"):
+            connect("stand-in").decide(ASK, YES_NO)
+        with monkeypatch.context() as system:
+            system.setattr(ssl.SSLContext, "load_default_certs", lambda context: context.load_verify_locations(cert))
+            assert server_answers()
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent"))
+        with pytest.raises(ModelError, match="SSL_CERT_FILE is not"):
+            connect("stand-in")
+        monkeypatch.setenv("SSL_CERT_FILE", str(cert))
+        assert connect("stand-in").decide(ASK, YES_NO).measured
 
 
 def test_the_key_is_sent_and_never_shown(serve, monkeypatch):
