@@ -1,6 +1,7 @@
 """The act and observe steps. Whatever a tool returns or raises becomes data, and nothing else."""
 
 import json
+import logging
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +18,8 @@ from interviewer.models.guarded import ending_by
 
 _LONGEST = 20_000
 """Characters of an observation, or of a source, that are kept."""
+
+_log = logging.getLogger(__name__)
 
 
 def act(work: Work, context: Context) -> None:
@@ -102,6 +105,7 @@ def observation(call: Planned, work: Work, context: Context, asking: Asking | No
     except InterviewerError as error:
         return Observation(f"Error: {error}", found=False), True
     except Exception as error:  # Another package's tool can raise anything.
+        _log.error("A tool failed with %s.", type(error).__name__)
         return Observation(f"Error: the tool failed with {type(error).__name__}: {error}"[:500], found=False), True
     return seen, False
 

@@ -16,6 +16,7 @@ from interviewer.base.errors import InterviewerError
 REQUESTS = "interviewer.requests"
 """The logger with a line for each request. It is heard only in the JSON format."""
 
+_PACKAGE = Path(__file__).parents[1]
 _ERROR_NAME = re.compile(r"[A-Z]\w*(Error|Exception)")
 
 
@@ -28,8 +29,9 @@ def kind(error: BaseException) -> Plain:
 
 
 def place(trace: TracebackType | None) -> Plain:
-    """Where an error was raised, the innermost call last."""
-    frames = traceback.extract_tb(trace)[-8:]
+    """The last of our own calls, and then the one that raised. A library's calls between them would fill the line."""
+    every = traceback.extract_tb(trace)
+    frames = [*(frame for frame in every[:-1] if Path(frame.filename).is_relative_to(_PACKAGE)), *every[-1:]][-8:]
     return Plain(" > ".join(f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno}" for frame in frames))
 
 

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,6 +14,7 @@ from interviewer.interview.session import Session
 from interviewer.record.views import Progress, Turn
 from interviewer.services import upkeep
 from interviewer.services.engine import Engine
+from interviewer.services.logs import kind, place
 
 Closed = Literal["deleted", "expired", "gone", "left"]
 LATEST_MESSAGES = 12
@@ -233,6 +233,4 @@ def log_fault(error: Exception) -> None:
     if isinstance(error, InterviewerError):
         _log.error("%s", error)
     else:
-        _log.error(
-            "The page failed with %s:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-        )
+        _log.error("The page failed with %s at %s", kind(error), place(error.__traceback__))

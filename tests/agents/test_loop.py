@@ -76,13 +76,14 @@ def test_a_figure_or_an_address_that_no_tool_gave_is_not_passed_on(scripted, way
     assert agent.run("Any masks?").answer == "There are 7 masks."
 
 
-def test_a_tools_failure_is_an_observation(scripted, way):
+def test_a_tools_failure_is_an_observation(scripted, way, caplog):
     settings, call, final = way
     steps = call("stock", item="bomb"), call("stock", item="masks"), final("7 masks.")
     agent, script = scripted({"stock": Stock()}, *steps, **settings)
     run = agent.run("Any masks?")
     assert run.steps[0].observation == "Error: the tool failed with KeyError: 'shelf'"
     assert "KeyError" in script.seen[1].last
+    assert "A tool failed with KeyError." in caplog.messages
     assert (run.answer, run.stopped) == ("7 masks.", "answered")
 
 

@@ -5,10 +5,12 @@ import json
 import logging
 
 import pytest
+import sqlalchemy as sa
 from prometheus_client.parser import text_string_to_metric_families
 
 from interviewer.services import logs
 from interviewer.services.webhooks import Webhooks
+from interviewer.web.visit import log_fault
 from tests.api.served import path_of, refused
 from tests.stand_in import free_port
 
@@ -80,3 +82,19 @@ def test_no_logger_can_put_words_into_a_line(written, monkeypatch):
     logging.getLogger("interviewer").error(ValueError(WORD))
     lines = [json.loads(line) for line in written.getvalue().splitlines()]
     assert (len(lines), lines[2]["error"], WORD in written.getvalue()) == (4, "ValueError", False)
+
+
+def test_a_fault_deep_in_a_library_is_placed_in_our_own_code(engines, written):
+    store = engines().store
+
+    def fail(*_):
+        raise ValueError(WORD)
+
+    with store.database.reading() as connection:
+        sa.event.listen(connection.engine, "do_execute", fail)
+    with pytest.raises(ValueError) as raised:
+        store.head("any")
+    log_fault(raised.value)
+    message = json.loads(written.getvalue())["message"]
+    assert message.startswith("The page failed with ValueError at storage/store.py:")
+    assert ("test_observing.py" in message.rpartition(">")[2], WORD in message) == (True, False)
