@@ -14,6 +14,9 @@ x-replica: &replica
     PGPASSWORD: ${DATABASE_PASSWORD:?Set it in .env}
     STREAMLIT_SERVER_COOKIE_SECRET: ${COOKIE_SECRET:?Set it in .env}
     INTERVIEWER_PUBLIC_URL: ${INTERVIEWER_PUBLIC_URL:?Set it in .env}
+    TZ: ${TZ:-UTC}
+    # The proxy arrives from the container network's gateway, and the ports are open to the host's loopback alone.
+    FORWARDED_ALLOW_IPS: "*"
     INTERVIEWER_KEY: ${INTERVIEWER_KEY:-}
     INTERVIEWER_MODEL: ${INTERVIEWER_MODEL:-none}
     INTERVIEWER_MODEL_URL: ${INTERVIEWER_MODEL_URL:-}
