@@ -18,6 +18,7 @@ from interviewer.record.views import Level
 from interviewer.services import exporting
 from interviewer.services.casework import Casework
 from interviewer.services.tokens import ALL
+from interviewer.storage.damage import Damaged
 from interviewer.storage.queue import Filter
 
 router = gate.router("Staff")
@@ -109,9 +110,9 @@ async def export_interviews(request: Request, questionnaire_id: str, wanted: Ann
                 actor=actor,
                 present=present,
             )
-        except StorageError:
-            raise
         except InterviewerError as error:
+            if isinstance(error, StorageError) and not isinstance(error, Damaged):
+                raise
             raise Refusal(422, "cannot_export", str(error)) from None
 
     unmarked: list[bool] = []

@@ -1,20 +1,22 @@
 """Reads stored interviews: whole, or as digests that are kept up to date."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 
 from interviewer.base.errors import UnknownInterview
 from interviewer.base.text import fold as fold_text
-from interviewer.interview.digest import Digest, digest_of, searchable
+from interviewer.interview.digest import Digest, digest_of, searchable, stand_in
 from interviewer.interview.session import Session
 from interviewer.questionnaire.loader import restore
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record.state import fold
-from interviewer.storage.derived import Extracts
+from interviewer.storage.damage import Damaged
+from interviewer.storage.derived import Extracts, outdate
 from interviewer.storage.store import Head, Store
 
 _BATCH = 100
+_log = logging.getLogger(__name__)
 
 
 class Archive:
@@ -24,42 +26,72 @@ class Archive:
             lambda version: restore(*store.definition(version))
         )
         """The questionnaire of a stored version."""
+        self.damaged: dict[str, Head] = {}
+        """Those that this object could not read when it last tried. It is not stored, since an upgrade may mend one."""
         self._digests = Extracts(store.database, "digest-1")
         self._words = Extracts(store.database, "words-1")
 
     def session(self, head: Head) -> Session:
         """As it was at this head: the record only grows, so its first events are a snapshot."""
-        return Session(self.questionnaire(head.version), fold(self.store.events(head.id)[: head.sequence]))
+        try:
+            record = self.store.events(head.id)[: head.sequence]
+        except Damaged as error:
+            if head.id not in self.damaged:
+                _log.warning("%s", error)
+                self.damaged[head.id] = head
+                # So every list and count comes to the record again, in other processes too, and finds the same.
+                outdate(self.store.database, head.id)
+            raise
+        self.damaged.pop(head.id, None)
+        return Session(self.questionnaire(head.version), fold(record))
 
-    def sessions(self, heads: Iterable[Head]) -> Iterator[tuple[Head, Session]]:
-        """One that has been erased meanwhile is left out."""
+    def sessions(self, heads: Iterable[Head], damaged: list[str] | None = None) -> Iterator[tuple[Head, Session]]:
+        """One that has been erased meanwhile is left out.
+
+        The id of one that cannot be read is added to `damaged`. Without that list, `Damaged` is raised at the end.
+        """
+        unread = [] if damaged is None else damaged
         for head in heads:
-            with suppress(UnknownInterview):
+            try:
                 yield head, self.session(head)
+            except UnknownInterview:
+                self.damaged.pop(head.id, None)
+            except Damaged:
+                unread.append(head.id)
+        if unread and damaged is None:
+            raise Damaged(unread)
 
-    def digests(self, questionnaire: str) -> Iterator[Digest]:
-        """The oldest first."""
-        self.refresh(self.stale(questionnaire))
-        return (Digest.model_validate_json(data) for _, data in self._digests.each(questionnaire))
+    def digests(self, questionnaire: str) -> tuple[Iterator[Digest], list[str]]:
+        """The oldest first, and the ids of the damaged interviews that are not among them."""
+        damaged = self.refresh(self.stale(questionnaire))
+        stored = self._digests.each(questionnaire, without=set(damaged))
+        return (Digest.model_validate_json(data) for _, data in stored), damaged
 
     def briefly(self, heads: Sequence[Head]) -> list[tuple[Head, Digest]]:
-        """For a few interviews. It writes nothing, and leaves out one that has been erased meanwhile."""
+        """For a few interviews. It stores no digest, and leaves out one that has been erased meanwhile."""
         found = {name: Digest.model_validate_json(data) for name, data in self._digests.fresh(heads).items()}
-        found |= {head.id: digest_of(read) for head, read in self.sessions([h for h in heads if h.id not in found])}
+        damaged: list[str] = []
+        read = self.sessions([head for head in heads if head.id not in found], damaged)
+        found |= {head.id: digest_of(session) for head, session in read}
+        found |= {head.id: stand_in(head) for head in heads if head.id in damaged}
         return [(head, found[head.id]) for head in heads if head.id in found]
 
     def matching(self, search: str, questionnaire: str | None = None) -> set[str]:
-        """The ids of the interviews that hold every word of `search`, whatever its case and accents."""
-        self.refresh(self.stale(questionnaire))
+        """The ids of those that hold every word of `search`, whatever its case and accents. A damaged one may."""
+        damaged = self.refresh(self.stale(questionnaire))
         words = fold_text(search).encode("utf-8", "replace").split()
-        return {name for name, text in self._words.each(questionnaire) if all(word in text for word in words)}
+        found = {name for name, text in self._words.each(questionnaire) if all(word in text for word in words)}
+        return found.union(damaged)
 
     def stale(self, questionnaire: str | None = None) -> list[Head]:
         return self._digests.stale(questionnaire)
 
-    def refresh(self, heads: Sequence[Head]) -> None:
+    def refresh(self, heads: Sequence[Head]) -> list[str]:
+        """Gives the ids of those that are damaged. They stay stale."""
+        damaged: list[str] = []
         for start in range(0, len(heads), _BATCH):
-            read = list(self.sessions(heads[start : start + _BATCH]))
+            read = list(self.sessions(heads[start : start + _BATCH], damaged))
             # The digest tells that both are fresh, so it is written last.
             self._words.put([(head, searchable(session).encode("utf-8")) for head, session in read])
             self._digests.put([(head, digest_of(session).model_dump_json().encode("utf-8")) for head, session in read])
+        return damaged

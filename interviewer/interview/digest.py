@@ -10,6 +10,7 @@ from interviewer.base.text import fold
 from interviewer.interview.session import Session
 from interviewer.questionnaire.schema import Computed
 from interviewer.record.views import Flag, Progress, Status
+from interviewer.storage.store import URGENCY, Head
 
 
 class Digest(BaseModel):
@@ -58,6 +59,29 @@ def digest_of(session: Session) -> Digest:
         values=values | {key: value for key, value in computed.items() if value is not None},
         retries=dict(Counter(state.retried)),
         flags=state.raised(),
+    )
+
+
+def stand_in(head: Head) -> Digest:
+    """For listing a damaged interview. Its one flag says so, and is urgent where the interview had an urgent one."""
+    urgent = head.urgency == URGENCY["urgent"]
+    text = "Damaged, or written by a newer version of interviewer. Its answers and flags cannot be read."
+    return Digest(
+        interview_id=head.id,
+        questionnaire=head.questionnaire,
+        version=head.version,
+        language="",
+        status=head.status,
+        end_reason=None,
+        started_at=head.started_at,
+        ended_at=None,
+        who="",
+        progress=None,
+        reached=None,
+        statuses={},
+        values={},
+        retries={},
+        flags=[Flag(id="(damaged)", level="urgent" if urgent else "warning", text=text)],
     )
 
 

@@ -46,7 +46,10 @@ FORMATS: dict[str, Download] = {
 
 
 class Export:
-    """Making one checks the request, and reads no interview. `present` is the questionnaire as its file is now."""
+    """Making one checks the request, and exports nothing. `present` is the questionnaire as its file is now.
+
+    No file is finished without a damaged interview: `Damaged` is raised at once where one is known, else at the end.
+    """
 
     def __init__(
         self,
@@ -66,6 +69,8 @@ class Export:
                 f"An anonymous export leaves out the {format}, which hold all that was said. Choose another format."
             )
         self.format.require()
+        known = [head for head in archive.damaged.copy().values() if head.questionnaire == questionnaire_id]
+        list(archive.sessions(known))
         database = archive.store.database
         self.dataset = Dataset(
             (session for _, session in archive.sessions(paging.heads(database, questionnaire_id))),

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError
 
 from interviewer.base.errors import InterviewerError, QuestionnaireError, UnknownInterview
 from interviewer.interview.archive import Archive
+from interviewer.interview.digest import stand_in
 from interviewer.interview.session import Session
 from interviewer.questionnaire.encoding import decode
 from interviewer.questionnaire.loader import load_questionnaire
@@ -21,6 +22,7 @@ from interviewer.questionnaire.shipped import SUFFIXES, shipped
 from interviewer.questionnaire.yaml_reader import MAX_BYTES
 from interviewer.record.views import Flag, Progress
 from interviewer.storage import audit
+from interviewer.storage.damage import Damaged
 from interviewer.storage.database import MEMORY
 from interviewer.storage.store import Head, Store, is_valid_id
 
@@ -56,8 +58,14 @@ class Records:
     def entries(self, questionnaire: str | None = None) -> Iterator[Entry]:
         """The oldest first. `questionnaire` is as for `identify`."""
         heads = self.store.heads(None if questionnaire is None else self.identify(questionnaire)[0])
-        for head, session in self.archive.sessions(heads):
-            state = session.state
+        for head in heads:
+            try:
+                state = self.archive.session(head).state
+            except UnknownInterview:
+                continue
+            except Damaged:
+                yield Entry(**dict(stand_in(head)), updated_at=head.updated_at)
+                continue
             yield Entry(
                 interview_id=head.id,
                 questionnaire=head.questionnaire,

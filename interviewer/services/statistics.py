@@ -89,6 +89,8 @@ class Report:
     """How long the complete ones took."""
     left_elsewhere: Counter[str] = field(default_factory=Counter)
     tallies: list[Tally] = field(default_factory=list)
+    damaged: list[str] = field(default_factory=list)
+    """The ids of the interviews that are in none of these counts."""
 
     def count(self, status: str | None = None) -> int:
         return sum(count for (its, _), count in self.endings.items() if status in (None, its))
@@ -108,7 +110,8 @@ def report(
     """`present` is the questionnaire as it is served now, which may mark more as identifying."""
     stored = [archive.questionnaire(each) for each in paging.every_version(archive.store.database, questionnaire_id)]
     counter = _Counter(archive, Mask([*stored, *([present] if present else [])]), zone)
-    for digest in archive.digests(questionnaire_id):
+    digests, counter.report.damaged = archive.digests(questionnaire_id)
+    for digest in digests:
         counter.add(digest)
     tallies = counter.report.tallies = list(counter.tallies.values())
     meanings = Counter(tally.name for tally in tallies)

@@ -24,6 +24,7 @@ from interviewer.storage import audit
 
 OTHER = "Other answers"
 NON_ANSWERS = "Nothing to say"
+_DAMAGED = "(Damaged interview, not counted)"
 
 _SUFFIXES = (".csv", ".xlsx", ".json")
 _THEMES = ("question", "theme_id", "theme", "people", "out_of", "report", "key_phrases", "written_by")
@@ -117,6 +118,8 @@ def _themes(overview: Overview) -> Table:
 def _quotes(overview: Overview) -> Table:
     groups = (group for question in overview.questions for group in _groups(question))
     rows = [[*cells, q.interview_id, q.key, q.text, q.main] for cells, quotes in groups for q in quotes]
+    lost = ({"theme": _DAMAGED, "interview_id": name} for name in overview.damaged)
+    rows += [[cells.get(heading) for heading in (*_THEMES, *_QUOTES)] for cells in lost]
     return _table("quotes", (*_THEMES, *_QUOTES), rows)
 
 

@@ -53,15 +53,15 @@ def tidy(engine: Engine, retention: Retention) -> bool:
     engine.forget_erased()
     engine.store.database.purge(patient=True)
     erasure.erase_conversations(engine.store.database, CHATS, datetime.now(UTC) - CHATS_LAST)
-    left = 0
+    archive, left = engine.archive, 0
     if retention.idle_hours:
         idle = queue.Filter(status="open", until=datetime.now(UTC) - timedelta(hours=retention.idle_hours))
-        heads, left = queue.page(engine.store.database, idle, _A_ROUND)
-        for head in heads:
+        heads, left = queue.page(engine.store.database, idle, _A_ROUND, among=lambda name: name not in archive.damaged)
+        for head, _ in archive.sessions(heads, damaged=[]):
             with suppress(UnknownInterview):
                 engine.stop(head.id, IDLE, sequence=head.sequence)
-    stale = engine.archive.stale()
-    engine.archive.refresh(stale[:_A_ROUND])
+    stale = [head for head in archive.stale() if head.id not in archive.damaged]
+    archive.refresh(stale[:_A_ROUND])
     return max(left, len(stale)) > _A_ROUND
 
 

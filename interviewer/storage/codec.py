@@ -25,6 +25,10 @@ Place = tuple[Any, ...]
 """The values of a row's primary key. A payload is tied to its place, and cannot be moved to another."""
 
 
+class Unreadable(StorageError):
+    """One payload cannot be opened, though the key is right."""
+
+
 class Codec:
     def __init__(self, key: bytes | None = None) -> None:
         self._cipher = _cipher(key) if key else None
@@ -46,7 +50,7 @@ class Codec:
             raise StorageError("The database has been encrypted. Set INTERVIEWER_KEY_FILE, and start again.")
         data = _unlock(self._cipher, payload, _label(table, place)) if self._cipher and codec == ENCRYPTED else None
         if data is None:
-            raise StorageError(_DAMAGED)
+            raise Unreadable(_DAMAGED)
         return data
 
 

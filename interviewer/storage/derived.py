@@ -1,7 +1,7 @@
 """What is worked out from interviews and kept to save time. It is encrypted and erased with them."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -58,11 +58,11 @@ class Extracts:
             made = set(connection.execute(query.where(extracts.c.interview_id.in_([head.id for head in heads]))))
         return self.get([head.id for head in heads if (head.id, head.sequence) in made])
 
-    def each(self, questionnaire: str | None = None) -> Iterator[tuple[str, bytes]]:
+    def each(self, questionnaire: str | None = None, without: Container[str] = ()) -> Iterator[tuple[str, bytes]]:
         """With its interview's id, the oldest first. No read stays open between batches, to hold up an erasure."""
         query = sa.select(interviews.c.id).where(*_of(questionnaire)).order_by(interviews.c.started_at, interviews.c.id)
         with self._database.reading() as connection:
-            names = connection.scalars(query).all()
+            names = [name for name in connection.scalars(query) if name not in without]
         for start in range(0, len(names), _BATCH):
             found = self.get(batch := names[start : start + _BATCH])
             yield from ((name, found[name]) for name in batch if name in found)
@@ -105,6 +105,12 @@ class Findings:
 def _of(questionnaire: str | None) -> list[Any]:
     named = [] if questionnaire is None else [interviews.c.questionnaire == questionnaire]
     return [interviews.c.status != ERASED, *named]
+
+
+def outdate(database: Database, interview_id: str) -> None:
+    """Make its extracts of every kind stale."""
+    with database.writing() as connection:
+        connection.execute(extracts.update().filter_by(interview_id=interview_id), {"sequence": 0})
 
 
 def movement(database: Database, questionnaire: str) -> int:

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 
-from interviewer.base.errors import StorageError, UnknownInterview
+from interviewer.base.errors import UnknownInterview
 from interviewer.record.events import (
     CONSENT_REFUSED,
     EVENT,
@@ -26,8 +26,11 @@ from interviewer.record.events import (
     Lowered,
     Replied,
     Reviewed,
+    Started,
 )
 from interviewer.storage import audit
+from interviewer.storage.codec import Unreadable
+from interviewer.storage.damage import Damaged
 from interviewer.storage.database import KEYED, Database
 from interviewer.storage.outbox import announce
 from interviewer.storage.tables import ERASED, events, extracts, interviews, invitations, links, outbox, questionnaires
@@ -170,11 +173,15 @@ class Store:
             return [Head(*row) for row in connection.execute(query)]
 
     def events(self, interview_id: str, *, after: int = 0) -> list[Event]:
-        """In order. The count of all of them is the interview's sequence."""
+        """In order. The count of all of them is the interview's sequence. Raises `Damaged`."""
         with self.database.reading() as connection:
-            if record := self._events(connection, interview_id, after):
-                return record
-        raise _erased(interview_id)
+            # The head is read first, since the record may grow in between and never shrinks but by erasure.
+            head = connection.execute(_HEAD, {"interview": interview_id}).first()
+            record = self._events(connection, interview_id, after)
+        if head and after + len(record) >= head.sequence and (after or isinstance(record[0], Started)):
+            return record
+        self.head(interview_id)  # It raises where the interview has been erased.
+        raise Damaged([interview_id])
 
     def link(self, interview_id: str) -> str:
         """A new resume token. Only its hash is kept."""
@@ -211,10 +218,8 @@ class Store:
                 else EVENT.validate_json(opened(events, (interview_id, sequence), codec, payload))
                 for sequence, codec, payload in rows
             ]
-        except ValidationError:
-            raise StorageError(
-                f"The interview {interview_id!r} was written by a newer version of interviewer, or is damaged."
-            ) from None
+        except (Unreadable, ValidationError):
+            raise Damaged([interview_id]) from None
 
     def _rows(self, interview_id: str, after: int, new: Sequence[Event]) -> list[dict[str, Any]]:
         return [

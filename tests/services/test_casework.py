@@ -162,7 +162,7 @@ def test_an_idle_interview_is_stopped_with_what_it_has(engine):
     assert (result.status, result.end_reason, result.answers["reason"].value) == ("stopped", "idle", "My knee hurts")
     assert [engine.result(name).status for name in ("done", "fresh")] == ["complete", "open"]
     assert engine.resume("idle").done
-    assert {digest.interview_id: digest.reached for digest in engine.archive.digests("visit")} == {
+    assert {digest.interview_id: digest.reached for digest in engine.archive.digests("visit")[0]} == {
         "idle": "name",
         "done": None,
         "fresh": "reason",

@@ -27,8 +27,7 @@ _STATUSES = (
 )
 
 
-def gather(archive: Archive, questionnaire: str) -> Frame:
-    digests = list(archive.digests(questionnaire))
+def gather(archive: Archive, questionnaire: str, digests: list[Digest]) -> Frame:
     columns: dict[str, Column] = {}
     meanings: dict[str, object] = {}
     repeats: dict[str, Repeat] = {}

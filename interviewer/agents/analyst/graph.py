@@ -29,6 +29,7 @@ from interviewer.agents.tools.base import Tool
 from interviewer.base.errors import InterviewerError, StorageError
 from interviewer.models.deadline import untraced
 from interviewer.models.queue import background
+from interviewer.storage.damage import Damaged, left_out
 
 MOST_PARTS = 5
 NOTHING = "The data does not say."
@@ -104,9 +105,9 @@ def consult(state: State, runtime: Runtime[Context]) -> State:
             seen: Any = Finding(f"The data does not say who is meant in “{task.question}”.", found=False)
         else:
             seen = context.tools[task.specialist].run(Asked(question=task.question), situation)
-    except StorageError:
-        raise
     except InterviewerError as error:
+        if isinstance(error, StorageError) and not isinstance(error, Damaged):
+            raise
         seen = Finding(f"The {task.specialist.replace('_', ' ')} could not be used: {error}", found=False)
         context.study.notes.append(seen.text)
     finding = synthesis.verified(seen, context.study)
@@ -127,7 +128,7 @@ def synthesise(state: State, runtime: Runtime[Context]) -> State:
         findings += [synthesis.summed_up(finding, context.study) for finding in kept] or [Finding(NOTHING, found=False)]
         new = [finding for task, finding in found if task.specialist != "memory" and (finding.exact or finding.quotes)]
         leaning = number and (routing.speaks_of_them(part) or not context.study.understand(part).columns)
-        if new and not leaning:
+        if new and not leaning and not context.study.damaged:
             sources = [{"name": source.name} for finding in new for source in finding.sources]
             context.memory.remember(part, "\n".join(finding.text for finding in new), sources)
     return {"findings": findings}
@@ -159,5 +160,6 @@ def analyse(question: str, study: Study, on_step: OnStep | None = None) -> Analy
     with untraced():
         state = graph().invoke(start, {"recursion_limit": 10 * MOST_PARTS + 5}, context=context)
     findings = tuple({finding.text: finding for finding in state["findings"]}.values())
-    notes = (note for note in dict.fromkeys(study.notes) if not any(note in finding.text for finding in findings))
+    told = dict.fromkeys([*left_out(study.damaged), *study.notes])
+    notes = (note for note in told if not any(note in finding.text for finding in findings))
     return Analysis(findings, tuple(state["steps"]), tuple(notes))

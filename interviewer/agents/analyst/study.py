@@ -41,10 +41,13 @@ class Study:
     progress: Progress | None = None
     notes: list[str] = field(default_factory=list)
     """What the reader must be told of the whole answer, such as that the model failed."""
+    damaged: list[str] = field(default_factory=list)
+    """The ids of the interviews that the frame lacks."""
 
     @cached_property
     def frame(self) -> Frame:
-        return gather(self.archive, self.name)
+        digests, self.damaged = self.archive.digests(self.name)
+        return gather(self.archive, self.name, list(digests))
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -10,6 +10,7 @@ from interviewer.agents.analyst.study import Study
 from interviewer.agents.analyst.tokens import listed, tokens, vocabulary
 from interviewer.agents.words import words_for
 from interviewer.base.errors import ModelError, UnknownInterview
+from interviewer.storage.damage import Damaged
 
 _FEWEST_QUOTES = 2
 
@@ -32,6 +33,9 @@ def _is_in_record(quote: Quote, study: Study) -> bool:
     try:
         answers = study.archive.session(study.archive.store.head(quote.interview_id)).state.answers
     except UnknownInterview:
+        return False
+    except Damaged as error:
+        study.notes.append(str(error))
         return False
     own = (answer for key, answer in answers.items() if quote.key in (key, re.sub(r"\[\d+\]", "", key)))
     texts = (text for answer in own for text in (answer.value, *(reply.text for reply in answer.replies)))

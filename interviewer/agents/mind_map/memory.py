@@ -88,7 +88,8 @@ class Memories:
     def _data(self) -> str:
         """A review by staff moves an interview and changes no digest."""
         hashed = hashlib.sha256()
-        for digest in self._archive.digests(self._questionnaire):
+        digests, _ = self._archive.digests(self._questionnaire)
+        for digest in digests:
             hashed.update(digest.model_dump_json().encode("utf-8"))
         return hashed.hexdigest()
 

@@ -17,6 +17,7 @@ from interviewer.base.errors import ModelError
 from interviewer.interview.archive import Archive
 from interviewer.models.door import Embedder, Model
 from interviewer.questionnaire.schema import Questionnaire
+from interviewer.storage.damage import left_out
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -53,17 +54,19 @@ class MindMap:
         wanted = question_key and question_of(question_key)
         charts = [chart for chart in shelf.charts if wanted in (None, chart.question)]
         views = tuple(view(chart, list(shelf.labels.values())) for chart in charts)
-        notes = _notes(shelf, charts)
+        damaged = self._damaged(shelf)
+        notes = [*left_out(damaged), *_notes(shelf, charts)]
         themes = [theme for each in views for theme in each.themes]
         if themes and not any(theme.written_by for theme in themes):
             notes.append("No model named these themes: their names are their key phrases.")
-        return Overview(views, _people(charts), shelf.stale, tuple(notes))
+        return Overview(views, _people(charts), shelf.stale, tuple(notes), damaged)
 
     def local(self, question: str) -> Local:
         """What people say of one topic. `question` may be a whole question, or the topic alone."""
         shelf = self._shelf()
         charts, language = shelf.charts, shelf.language
-        topics, notes, near = Text(question, language).topics(), _notes(shelf, []), {}
+        topics, near = Text(question, language).topics(), {}
+        notes = [*left_out(self._damaged(shelf)), *_notes(shelf, [])]
         if topics and charts:
             try:
                 near = (
@@ -106,6 +109,11 @@ class MindMap:
 
     def _shelf(self) -> Shelf:
         return Shelf(self._archive, self._id, self._present)
+
+    def _damaged(self, shelf: Shelf) -> tuple[str, ...]:
+        """One that was drawn before its damage was found stays in the map until the next update."""
+        drawn = {said.interview_id for chart in shelf.charts for said in chart.answers}
+        return tuple(name for name in self._archive.refresh(self._archive.stale(self._id)) if name not in drawn)
 
     def _language(self) -> str:
         versions = self._archive.store.versions(self._id)

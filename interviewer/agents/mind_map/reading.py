@@ -55,10 +55,12 @@ class Reader:
         self._extracts = Extracts(archive.store.database, "open-answers-1")
         self.read = self.embedded = 0
         self.failure: str | None = None
+        self._damaged: list[str] = []
 
     def each(self) -> Iterator[Reading]:
-        """The oldest first."""
-        return (Reading.model_validate_json(data) for _, data in self._extracts.each(self._questionnaire))
+        """The oldest first, without those that `refresh` found damaged."""
+        stored = self._extracts.each(self._questionnaire, without=set(self._damaged))
+        return (Reading.model_validate_json(data) for _, data in stored)
 
     def refresh(self, embedder: Embedder | None, progress: Progress) -> None:
         """Each batch is stored as it is done. Without an embedder, the vectors that there are stay."""
@@ -70,9 +72,10 @@ class Reader:
             stored = self._extracts.get([head.id for head in batch])
             before = {name: Reading.model_validate_json(data) for name, data in stored.items()}
             now = dict(before)
-            for head, session in self._archive.sessions(head for head in batch if head.id in stale):
+            for head, session in self._archive.sessions([head for head in batch if head.id in stale], self._damaged):
                 self.read += 1
                 now[head.id] = _read(session, before.get(head.id, Reading()))
+            now = {name: reading for name, reading in now.items() if name not in self._damaged}
             if embedder and not self.failure:
                 now = self._embed(now, embedder)
             changed = [

@@ -84,6 +84,8 @@ class Overview:
     """Interviews have been begun, changed or erased since the last update, or there has been none."""
     notes: tuple[str, ...]
     """What a reader must be told: that it is stale, or was made without a model or embeddings."""
+    damaged: tuple[str, ...] = ()
+    """The ids of the interviews that cannot be read, and so are not in it."""
 
     @property
     def themes(self) -> tuple[Theme, ...]:

@@ -8,6 +8,7 @@ from interviewer.base.text import fold
 from interviewer.services import distributions, statistics
 from interviewer.services.distributions import MOST_BARS, Bars
 from interviewer.services.statistics import Report, Tally
+from interviewer.storage.damage import left_out
 from interviewer.web.staff import controls, guard, markup, terms
 
 PAGE_SIZE = 24
@@ -34,6 +35,8 @@ def show(member: guard.Member) -> None:
         report = statistics.report(
             member.desk.engine.archive, name, member.desk.questionnaires.get(name), markup.zone()
         )
+    for note in left_out(report.damaged):
+        markup.notice(note, "warning")
     if not report.count():
         markup.empty("No interviews yet", "The charts appear with the first interview.")
         return

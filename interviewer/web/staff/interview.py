@@ -4,6 +4,7 @@ import streamlit as st
 
 from interviewer.base.errors import UnknownInterview
 from interviewer.interview.digest import digest_of
+from interviewer.storage.damage import Damaged
 from interviewer.web.staff import controls, correcting, guard, markup
 from interviewer.web.staff.reading import Reading
 
@@ -16,6 +17,9 @@ def show(member: guard.Member, interview_id: str) -> None:
     except UnknownInterview:
         markup.write("back")
         markup.empty("There is no such interview", "It may have been erased.")
+        return
+    except Damaged as error:
+        _damaged(interview_id, str(error))
         return
     head, reading = case.head, Reading(case.session)
     member.saw("view", head.id)
@@ -36,6 +40,15 @@ def show(member: guard.Member, interview_id: str) -> None:
         correcting.show(head.id, head.sequence, key)
     elif erasing:
         _erase(head.id, who)
+
+
+def _damaged(interview_id: str, message: str) -> None:
+    with st.container(key="actions", horizontal=True, vertical_alignment="center"):
+        markup.write("back")
+        erasing = st.button("Erase…")
+    markup.notice(message, "problem")
+    if erasing:
+        _erase(interview_id, "")
 
 
 def _footer(interview_id: str) -> str:

@@ -6,6 +6,7 @@ import pytest
 from interviewer import load_questionnaire
 from interviewer.record import events as e
 from interviewer.services.invitations import Invitations
+from interviewer.storage.tables import interviews
 from interviewer.web.staff import guard, links, queue
 from interviewer.web.staff.pages import PAGES
 from tests.desk import finish, hold
@@ -209,3 +210,17 @@ def test_a_fault_shows_and_logs_no_words(desk, login, monkeypatch, caplog):
     monkeypatch.setitem(PAGES, "queue", ("Queue", lambda _: {}[words]))
     screen.app.run()
     assert guard.FAULT in screen.text and "KeyError" in caplog.text and words not in caplog.text + screen.text
+
+
+def test_a_damaged_interview_is_named_and_can_be_erased(desk, login):
+    finish(desk.engine, "good")
+    with desk.engine.store.database.writing() as connection:
+        head = connection.execute(interviews.select()).one()
+        connection.execute(interviews.insert(), {**head._mapping, "id": "bad"})
+    screen = Screen()
+    assert sorted(screen.listed) == ["bad", "good"] and "Damaged" in screen.text
+    assert "interview bad is damaged" in Screen(page="charts").text
+    screen = Screen(interview="bad").click("Erase…")
+    screen.widget("button", "Erase…").click()
+    screen.click("Erase for good")
+    assert desk.engine.store.erased(["bad", "good"]) == ["bad"]
