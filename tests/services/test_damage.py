@@ -3,9 +3,13 @@
 import io
 import json
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
+from interviewer.agents.analyst.search import quotes_a_respondent
+from interviewer.agents.analyst.study import Study
+from interviewer.agents.tools.base import Workshop
 from interviewer.base.errors import StorageError
 from interviewer.interview.archive import Archive
 from interviewer.services import analysis, exporting, statistics, upkeep
@@ -18,6 +22,7 @@ from interviewer.storage.queue import Filter
 from interviewer.storage.tables import events, interviews
 from tests.api.served import Served
 from tests.desk import FORM, VISIT, finish, hold, in_rows, sqlite_only
+from tests.talk import TODAY
 
 ITS = events.c.interview_id == "bad"
 HARMS = {
@@ -136,6 +141,13 @@ def test_themes_and_the_analyst_say_what_they_left_out(harmed):
     for question in ("How many people smoke?", "What do people say about their knee?"):
         assert ask(harmed, question).answer.count(NOTE) == 1
     assert "2 of" in ask(harmed, "How many people smoke?").answer
+
+
+@sqlite_only
+def test_no_question_goes_to_the_web_while_it_may_quote_what_cannot_be_read(harmed):
+    study = Study(harmed.archive, "visit", None, Workshop(Path()), TODAY)
+    with pytest.raises(Damaged):
+        quotes_a_respondent("Is a quokka bite dangerous?", study)
 
 
 @sqlite_only
