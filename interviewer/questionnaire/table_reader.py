@@ -57,7 +57,7 @@ def _lines(text: str, mark: str, name: str, skipped: int) -> list[tuple[int, lis
     lines, start = [], skipped + 1
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
+            if any(stripped := [cell.replace("\0", "").strip() for cell in cells]):
                 lines.append((start, stripped))
             start = skipped + reader.line_num + 1
     except csv.Error:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from importlib.resources import files
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
+from rapidfuzz.distance import OSA
 
 from interviewer.base.errors import InterviewerError
 from interviewer.questionnaire.encoding import decode
@@ -23,6 +24,15 @@ ACCEPT = "accept"
 
 UNSCORED = "anything_else"
 """The id of a question that is only there to be asked while earlier answers are corrected."""
+
+_FORMS = {
+    "number": (r"-?[0-9].*", "41.5, without quotation marks"),
+    "bool": ("true|false", "true, without quotation marks"),
+    "date": (r'"?[0-9]{4}(-[0-9]{2}){0,2}"?', '"2026-03-25"'),
+    "time": (r'"[0-9]{2}:[0-9]{2}"', '"09:30"'),
+    "list": (r"\[.*", '["cough", "fever"], inside the list of acceptable values'),
+}
+"""By an answer's kind: its JSON, and an example."""
 
 
 class Case(BaseModel):
@@ -72,7 +82,7 @@ def _parse(name: str, text: str) -> Iterator[Case]:
             continue
         try:
             case = Case.model_validate({"id": f"{name}:{number}", "set": Path(name).stem, **json.loads(line)})
-            ids = {question.id for question in case.questionnaire().questions}
+            kinds = {question.id: question.answer.kind for question in case.questionnaire().questions}
         except ValidationError as error:
             causes = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
             raise InterviewerError(f"{name}:{number}: {causes}") from None
@@ -80,9 +90,23 @@ def _parse(name: str, text: str) -> Iterator[Case]:
             raise InterviewerError(f"{name}:{number}: each line must be one JSON object") from None
         except InterviewerError as error:
             raise InterviewerError(f"{name}:{number}: {error}") from None
-        if unknown := sorted({*case.expect, *case.given} - ids):
+        if unknown := sorted({*case.expect, *case.given} - kinds.keys()):
             raise InterviewerError(f"{name}:{number}: there is no question with the id {unknown[0]!r}")
+        if problem := next(_mistakes(case, json.loads(line), kinds), None):
+            raise InterviewerError(f"{name}:{number}: {problem}")
         yield case
+
+
+def _mistakes(case: Case, written: dict[str, Any], kinds: Mapping[str, str]) -> Iterator[str]:
+    """Those that would give wrong figures and no error. Other keys are the author's own notes."""
+    for key in written.keys() - Case.model_fields.keys():
+        for meant in {"language", "today", "given"} - written.keys():
+            if OSA.distance(key.strip().lower(), meant) <= 1:
+                yield f"unknown key {key!r}; did you mean {meant!r}?"
+    for key, acceptable in case.expect.items():
+        form, example = _FORMS.get(kinds[key], ("", ""))
+        if form and acceptable and not any(re.fullmatch(form, json.dumps(value)) for value in acceptable):
+            yield f"no answer to {key!r} can equal {json.dumps(acceptable[0])}; write it like {example}"
 
 
 def score(case: Case, questionnaire: Questionnaire, before: dict[str, Answer], after: dict[str, Answer]) -> Score:

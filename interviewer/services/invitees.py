@@ -1,13 +1,18 @@
 """Reads the people to invite: a list with one on each line, or a table with values known beforehand."""
 
 import re
+from collections.abc import Callable, Mapping
+from datetime import date
 
+from interviewer.answers.base import Context
 from interviewer.base.errors import InterviewerError
 from interviewer.interview.starting import begin
 from interviewer.questionnaire.encoding import decode
 from interviewer.questionnaire.problems import did_you_mean
-from interviewer.questionnaire.schema import Questionnaire
+from interviewer.questionnaire.schema import Question, Questionnaire
 from interviewer.questionnaire.table_reader import Row, read_table
+from interviewer.services.loaded.cells import Habits, value_of
+from interviewer.services.loaded.totals import NO_PERSON, is_total
 from interviewer.storage.invitations import Invitee
 
 LANGUAGE = "language"
@@ -17,12 +22,17 @@ NAMING = ("label", "name", "email", "phone")
 _MOST_PROBLEMS = 20
 
 
-def read_invitees(questionnaire: Questionnaire, source: bytes | str, name: str = "The list") -> list[Invitee]:
+def read_invitees(
+    questionnaire: Questionnaire,
+    source: bytes | str,
+    name: str = "The list",
+    warn: Callable[[str], None] = lambda _: None,
+) -> list[Invitee]:
     """`source` is pasted text or a file's bytes. Raises for all faulty rows at once, so that none is invited twice."""
     data = source.encode("utf-8", "replace") if isinstance(source, str) else source
     columns = {question.name.lower(): question.name for question in questionnaire.questions}
     if _is_table(data, name, {*columns, *NAMING, LANGUAGE}, pasted=isinstance(source, str)):
-        invitees = _from_table(questionnaire, data, name, columns)
+        invitees = _from_table(questionnaire, data, name, columns, warn)
     else:
         invitees = [Invitee(label=line.strip()) for line in decode(data, name).split("\n") if line.strip()]
     if not invitees:
@@ -54,7 +64,9 @@ def _bare(heading: str) -> str:
     return re.sub(r"\[\d+\]", "", heading).lower()
 
 
-def _from_table(questionnaire: Questionnaire, data: bytes, name: str, columns: dict[str, str]) -> list[Invitee]:
+def _from_table(
+    questionnaire: Questionnaire, data: bytes, name: str, columns: dict[str, str], warn: Callable[[str], None]
+) -> list[Invitee]:
     table, known = read_table(data, name), [*columns.values(), *NAMING, LANGUAGE]
     problems = [
         f"{name}: the column {heading!r} is no question's id"
@@ -62,24 +74,57 @@ def _from_table(questionnaire: Questionnaire, data: bytes, name: str, columns: d
         for heading in table.headings
         if _bare(heading) not in (*columns, *NAMING, LANGUAGE)
     ]
+    questions = _questions(questionnaire, table.headings, columns)
+    habits = Habits.of(table.rows, {heading: question.answer for heading, question in questions.items()})
+    meanings = [_key(questionnaire, heading, columns) for heading in table.headings]
+    problems += [f"{name}: two columns are for {key!r}." for key in dict.fromkeys(meanings) if meanings.count(key) > 1]
     invitees = []
     for row in () if problems else table.rows:
         try:
-            invitees.append(_invitee(questionnaire, row, columns))
+            invitees.append(_invitee(questionnaire, row, columns, questions, habits))
         except InterviewerError as error:
             problems.append(f"{name}, line {row.line}: {error}")
+    if is_total(table.rows):
+        problems.append(f"{name}, line {table.rows[-1].line}: {NO_PERSON}.")
     if problems:
         more = [f"… and {len(problems) - _MOST_PROBLEMS} more."] * (len(problems) > _MOST_PROBLEMS)
         raise InterviewerError("\n".join([*problems[:_MOST_PROBLEMS], *more, "Nobody has been invited."]))
+    if doubts := list(habits.warnings(questionnaire.language)):
+        warn("\n".join([*doubts, "If that is wrong, revoke these links."]))
     return invitees
 
 
-def _invitee(questionnaire: Questionnaire, row: Row, columns: dict[str, str]) -> Invitee:
+def _key(questionnaire: Questionnaire, heading: str, columns: dict[str, str]) -> str:
+    if _bare(heading) not in columns:
+        return heading.lower()
+    return heading if heading in questionnaire.named else columns.get(heading.lower(), heading)
+
+
+def _questions(questionnaire: Questionnaire, headings: list[str], columns: dict[str, str]) -> dict[str, Question]:
+    """By heading: those whose cells can be written in more than one way."""
+    keys = {heading: re.sub(r"\[\d+\]", "", _key(questionnaire, heading, columns)) for heading in headings}
+    named = {one.name: one for one in questionnaire.questions if one.answer.kind in ("date", "number", "list")}
+    return {heading: named[key] for heading, key in keys.items() if key in named}
+
+
+def _value(question: Question, cell: str, language: str, habits: Habits) -> object:
+    context = Context(language, date.today(), question.ask.plain(language))
+    try:
+        return value_of(cell, question.answer, context, habits, written_today=True)
+    except ValueError as error:
+        raise InterviewerError(f"The given answer for {question.name!r} cannot be used: {error}") from None
+
+
+def _invitee(
+    questionnaire: Questionnaire, row: Row, columns: dict[str, str], questions: Mapping[str, Question], habits: Habits
+) -> Invitee:
     if row.surplus:
         raise InterviewerError("It has more cells than there are columns. Put text with a comma in quotes.")
     cells = {heading.lower(): cell for heading, cell in row.cells.items() if cell}
     given = {
-        heading if heading in questionnaire.named else columns.get(heading.lower(), heading): cell
+        _key(questionnaire, heading, columns): (
+            _value(questions[heading], cell, questionnaire.language, habits) if heading in questions else cell
+        )
         for heading, cell in row.cells.items()
         if cell and _bare(heading) in columns
     }

@@ -2,7 +2,6 @@
 
 import hmac
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -10,11 +9,11 @@ from pathlib import Path
 
 from interviewer.base.errors import InterviewerError
 from interviewer.questionnaire.loader import load_questionnaire
-from interviewer.questionnaire.schema import Question, Questionnaire
+from interviewer.questionnaire.schema import Questionnaire
 from interviewer.questionnaire.table_reader import Row, read_table
-from interviewer.services.loaded.cells import day_and_month
 from interviewer.services.loaded.columns import Columns, columns_of
 from interviewer.services.loaded.rows import Filling, Problem
+from interviewer.services.loaded.totals import NO_PERSON, is_total
 from interviewer.services.records import Records
 from interviewer.storage import audit, derived
 from interviewer.storage.store import Store
@@ -60,7 +59,10 @@ def load(
         loader = _Loader(store, questionnaire, columns, report)
         try:
             for done, row in enumerate(table.rows, 1):
-                loader.add(row)
+                if done == report.rows and is_total(table.rows):
+                    report.rejected.append(Problem(row.line, None, NO_PERSON))
+                else:
+                    loader.add(row)
                 if progress:
                     progress("Loading rows", done, report.rows)
         finally:
@@ -135,16 +137,7 @@ def _warnings(columns: Columns, rows: list[Row], questionnaire: Questionnaire) -
         yield f"the column {heading!r} is no question's id, and is not stored" + (
             f"; did you mean {key!r}?" if key else "."
         )
-    for key, heading in columns.values.items():
-        item, habits = questionnaire.named[re.sub(r"\[\d+\]", "", key)], columns.habits[key]
-        is_date = isinstance(item, Question) and item.answer.kind == "date"
-        if (
-            is_date
-            and not (habits.day_first or habits.month_first)
-            and any(day_and_month(row.cells[heading]) for row in rows)
-        ):
-            language = "each row's language" if "language" in columns.fixed else questionnaire.language
-            yield f"{heading!r} does not show whether the day or the month is first. It is read as in {language}."
+    yield from columns.habits.warnings("each row's language" if "language" in columns.fixed else questionnaire.language)
     if columns.derived:
         yield f"these columns are not read, since they are worked out from the answers: {', '.join(columns.derived)}."
     if judged := [flag.id for flag in questionnaire.flags if flag.criterion]:

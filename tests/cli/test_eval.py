@@ -65,6 +65,9 @@ def test_a_model_that_does_not_work_gets_no_figures(tmp_path, monkeypatch):
         ("\n[1]", "mine.jsonl:2: each line must be one JSON object"),
         ([{"questions": [AGE], "expect": {}}], "mine.jsonl:1: reply"),
         ([{"questions": [AGE], "reply": "4", "expect": {"agee": [4]}}], "'agee'"),
+        ([{"questions": [AGE], "reply": "4", "expect": {"age": ["4"]}}], "without quotation marks"),
+        ([{"questions": [SLOT], "reply": "4 pm", "expect": {"slot": ["4:00 PM"]}}], '"09:30"'),
+        ([{"questions": [AGE], "reply": "4", "expect": {}, "Langauge": "de"}], "did you mean 'language'"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, cases, cause):

@@ -132,7 +132,26 @@ def test_a_column_that_is_written_the_other_way_round_is_not_misread(load):
     assert [values(result) for result in results(report)][-1] == {"weight": 70.5}
     report = load("onset;weight\n03/04/2020;1,250\n")
     assert values(results(report)[0]) == {"onset": "2020-03-04", "weight": 1250}
-    assert "read as in en-US" in report["warnings"][0]
+    assert report["warnings"] == [
+        "'onset' does not show whether the day or the month is first. It is read as in en-US.",
+        "'weight' does not show whether a comma marks thousands or decimals. It is read as in en-US.",
+    ]
+    assert load('onset,weight\n03/04/2020,"1,250"\n03/25/2020,70.5\n')["warnings"] == []
+
+
+@pytest.mark.parametrize("rows", ["1.000;\n;70,5", ";1,250 kg\n;70,5", ";1.250\n;70,5 kg"])
+def test_a_decimal_comma_anywhere_casts_doubt_on_every_number(load, rows):
+    problem = load(f"age;weight\n{rows}\n", status=1)["rejected"][0]
+    assert problem["line"] == 2 and "may mean thousands or decimals" in problem["cause"]
+
+
+@pytest.mark.parametrize(
+    ("last", "loaded"), [("Total;130,75", 2), ("Grand total:;130,8", 2), ("Total;80", 3), ("Total loss;130,75", 3)]
+)
+def test_a_row_of_totals_is_nobodys(load, last, loaded):
+    report = load(f"story;weight\nFell;70,5\nTripped;60,25\n{last}\n", status=3 - loaded)
+    assert [(one["line"], "totals" in one["cause"]) for one in report["rejected"]] == [(4, True)] * (3 - loaded)
+    assert len(report["loaded"]) == loaded
 
 
 def test_people_read_the_rejections_and_shifted_cells_are_one(load, shell):

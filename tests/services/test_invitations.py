@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from interviewer import InterviewerError, load_questionnaire
@@ -15,6 +17,7 @@ from tests.talk import NAME, PAIN
         ("name,pain\nDana,3\nSam,\n", [("Dana", None, {"name": "Dana", "pain": 3}), ("Sam", None, {"name": "Sam"})]),
         ("Email\tSmokes\tlanguage\nd@example.org\tno\tes", [("d@example.org", "es", {"smokes": False})]),
         ("label;name\r\n00731;José\r\n".encode("cp1252"), [("00731", None, {"name": "José"})]),
+        ("name,pain\nDana\0\0,3\n", [("Dana", None, {"name": "Dana", "pain": 3})]),
         ('sep=;\nname\n"Reyes; Dana"\n'.encode("utf-16"), [("Reyes; Dana", None, {"name": "Reyes; Dana"})]),
     ],
 )
@@ -30,6 +33,8 @@ def test_a_list_or_a_table_names_the_people(source, expected):
         ("name,pain\nReyes, Dana,3\n", "more cells"),
         ("name,smokes,per_day\nDana,no,5\n", "rule out"),
         ("name,name\nDana,Sam\n", "twice"),
+        ("name,pain,Pain\nDana,3,4\n", "two columns are for 'pain'"),
+        ("name,pain\nDana,3\nSam,4\nTotal,7\n", "line 4: the row holds the totals"),
         ('name,pain\n"Dana,3\nSam,4\n', "quotation mark"),
         (b"Dana Reyes,3\nSam,4\n", "first row names the columns"),
         (b"PK\x03\x04", "workbook"),
@@ -39,6 +44,33 @@ def test_a_list_or_a_table_names_the_people(source, expected):
 def test_a_faulty_table_invites_nobody(source, message):
     with pytest.raises(InterviewerError, match=message):
         read_invitees(VISIT, source)
+
+
+DUE = {"id": "due", "ask": "When is it due?", "type": "date"}
+FEE = {"id": "fee", "ask": "What is the fee?", "type": "number"}
+BILL = load_questionnaire({"language": "en-US", "questions": [DUE, FEE, {**DUE, "id": "paid"}]})
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("due\n03/02/2030\n25/02/2030", "line 2.*put the day first"),
+        ("due,paid\n03/02/2030,25/02/2030", "line 2.*put the day first"),
+        ("label;fee\nA;1,125\nB;70,5", "line 2.*thousands or decimals"),
+    ],
+)
+def test_a_table_that_is_written_the_other_way_round_is_not_misread(source, cause):
+    with pytest.raises(InterviewerError, match=cause):
+        read_invitees(BILL, source)
+
+
+def test_staff_are_told_how_a_table_was_read_where_it_does_not_show():
+    told = []
+    (one,) = read_invitees(BILL, "due;fee;paid\n03/02/2030;1,125;today", warn=told.append)
+    assert one.answers == {"due": "2030-03-02", "fee": 1125, "paid": date.today().isoformat()}
+    assert "'due' does not show" in told[0] and "'fee' does not show" in told[0]
+    read_invitees(BILL, "due;fee\n03/02/2030;1,125\n03/25/2030;70.5", warn=told.append)
+    assert len(told) == 1
 
 
 @pytest.fixture

@@ -36,8 +36,7 @@ class Columns:
     """An export's columns for a question that had another type, unit or wording in some version."""
     unknown: dict[str, str | None] = field(default_factory=dict)
     """With the id that each may have been meant for."""
-    habits: dict[str, Habits] = field(default_factory=dict)
-    """By key."""
+    habits: Habits = field(default_factory=Habits)
     derived: list[str] = field(default_factory=list)
     """Computed values, which are worked out again."""
 
@@ -69,7 +68,9 @@ def columns_of(table: Table, questionnaire: Questionnaire, file: str) -> Columns
         raise InterviewerError(
             f"{file} has no column that is named by a question's id in its first row: {listed}.{hints}"
         )
-    columns.habits = {key: Habits.of([row.cells[name] for row in table.rows]) for key, name in columns.values.items()}
+    items = {heading: questionnaire.named[_ROUND.sub("", key)] for key, heading in columns.values.items()}
+    answers = {heading: item.answer for heading, item in items.items() if isinstance(item, Question)}
+    columns.habits = Habits.of(table.rows, answers)
     return columns
 
 

@@ -149,7 +149,7 @@ class Filling:
         cell, columns = self._values[step.key], self._columns
         try:
             answer, context = session.answer_type(step), session.context(step)
-            value = value_of(cell, answer, context, columns.habits[step.key], exported=columns.exported)
+            value = value_of(cell, answer, context, columns.habits, exported=columns.exported)
         except ValueError as error:
             cause = str(error) if repr(cell) in str(error) else f"{cell!r} cannot be used: {error}"
             self._refuse(columns.values[step.key], cause.replace(repr(cell), repr(cell[:80] + "…" * (len(cell) > 80))))

@@ -67,10 +67,11 @@ def _form(member: guard.Member, questionnaire: Questionnaire) -> None:
         with guard.caught():
             if file and pasted.strip():
                 raise InterviewerError("There is both a list and a file. Take one of them away.")
+            warn = partial(markup.tell, kind="warning")
             people = (
-                read_invitees(questionnaire, file.getvalue(), file.name)
+                read_invitees(questionnaire, file.getvalue(), file.name, warn)
                 if file
-                else read_invitees(questionnaire, pasted)
+                else read_invitees(questionnaire, pasted, warn=warn)
             )
             links.tray().issue(turn, partial(_service().create, questionnaire, people, member.name, days))
             st.rerun()

@@ -7,6 +7,7 @@ import threading
 
 import numpy
 import pytest
+from PIL import Image
 from pypdf import PdfWriter
 
 from interviewer.agents.tools import knowledge
@@ -127,6 +128,15 @@ def test_each_format_is_read_and_cited(tmp_path, name, content, cited):
     assert source.name == cited
     assert "within 30 days" in source.text.lower()
     assert "gifts" not in source.text.lower()
+
+
+def test_scanned_pages_among_others_are_named(tmp_path, caplog):
+    Image.new("L", (8, 8)).save(scan := io.BytesIO(), "PDF")
+    writer = PdfWriter(clone_from=io.BytesIO(pdf(["We sell gifts."], [])))
+    writer.append(scan)
+    writer.write(tmp_path / "a.pdf")
+    make("knowledge", tmp_path, files="a.pdf")
+    assert caplog.messages == ["a.pdf: these pages are pictures without text, and are not searched: 3"]
 
 
 def locked():

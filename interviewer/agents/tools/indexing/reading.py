@@ -21,6 +21,8 @@ _SOURCE = {"source", "url", "link", "fuente", "quelle"}
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)\s+(?=[^a-z])|(?<=[。！？])|\n+")
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -130,7 +132,6 @@ def _markdown(text: str, name: str) -> Iterator[Passage]:
 
 
 def _pdf(data: bytes, name: str) -> Iterator[Passage]:
-
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
@@ -138,12 +139,15 @@ def _pdf(data: bytes, name: str) -> Iterator[Passage]:
         reader = PdfReader(io.BytesIO(data))
         locked = reader.is_encrypted and not reader.decrypt("")
         pages = [] if locked else [page.extract_text() for page in reader.pages]
+        scans = [str(at + 1) for at, page in enumerate(pages) if not page.strip() and reader.pages[at].images]
     except Exception:  # pypdf raises errors of many kinds on a damaged file.
         raise InterviewerError(f"{name} cannot be read as a PDF") from None
     if locked:
         raise InterviewerError(f"{name} needs a password; save a copy without one")
     if not any(page.strip() for page in pages):
         raise InterviewerError(f"{name} has no text; if it is a scan, run it through text recognition (OCR) first")
+    if scans:
+        _log.warning("%s: these pages are pictures without text, and are not searched: %s", name, ", ".join(scans))
     hyphenated = set(re.findall(r"\b\w+-\w+", "\n".join(pages)))
 
     def rejoined(found: re.Match[str]) -> str:
