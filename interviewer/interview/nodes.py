@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, tzinfo
 from typing import Any, Protocol, TypedDict
 
 from langchain_core.runnables import RunnableConfig
@@ -144,6 +144,7 @@ def checked(text: object) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
 
 
-def replied(session: Session, text: str) -> e.Replied:
+def replied(session: Session, text: str, zone: tzinfo | None = None) -> e.Replied:
     started = session.state.started
-    return e.Replied(turn=session.state.number, text=text, today=started.today if started.fixed_day else date.today())
+    today = started.today if started.fixed_day else datetime.now(zone).date() if zone else date.today()
+    return e.Replied(turn=session.state.number, text=text, today=today)

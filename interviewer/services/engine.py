@@ -6,7 +6,7 @@ import threading
 import uuid
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import date
+from datetime import date, tzinfo
 from functools import lru_cache
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -121,7 +121,8 @@ class Engine:
             raise InterviewerError(f"The id {interview_id!r} belongs to an interview with the questionnaire {other!r}.")
         return self.resume(interview_id)
 
-    def reply(self, interview_id: str, text: str, turn: int | None = None) -> Turn:
+    def reply(self, interview_id: str, text: str, turn: int | None = None, zone: tzinfo | None = None) -> Turn:
+        """`zone` is the respondent's, where it is not this machine's."""
         text = checked(text)
         # Fixed before any wait, so that a reply sent twice never answers the next, unseen question.
         number = self._head(interview_id).turn if turn is None else turn
@@ -136,8 +137,10 @@ class Engine:
                 elif number != state.number or state.ended:
                     self.threads.put_back(thread)
                     return self._repeated(thread.session, number, text)
-                elif self._save(thread, replied(thread.session, text)) and (after := self._finish(thread, again=False)):
-                    return after
+                else:
+                    saved = self._save(thread, replied(thread.session, text, zone))
+                    if saved and (after := self._finish(thread, again=False)):
+                        return after
 
     def resume(self, interview_id: str) -> Turn:
         with self._lock(interview_id):

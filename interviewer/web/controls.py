@@ -10,7 +10,7 @@ import streamlit as st
 from interviewer.answers.words import words as answer_words
 from interviewer.base.text import fold
 from interviewer.record.views import Option
-from interviewer.web import plain
+from interviewer.web import plain, zones
 from interviewer.web.visit import Reply, Scene, Visit
 from interviewer.web.words import page_words
 
@@ -41,7 +41,7 @@ class Controls:
         return f"turn-{self.turn.number}-{name}"
 
     def _send(self, text: str, typed: bool = False) -> None:
-        self.visit.send(Reply(self.turn.number, text, typed))
+        self.visit.send(Reply(self.turn.number, text, typed, zone=zones.respondent()))
 
     def _options(self) -> None:
         options, apart = list(self.turn.options), list[Option]()

@@ -5,6 +5,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import tzinfo
 from typing import Any, Literal
 
 from interviewer.base.errors import ExpiredLink, InterviewerError, StaleTurn, UnknownInterview
@@ -36,6 +37,7 @@ class Reply:
     typed: bool = False
     stops: bool = False
     """It ends the interview, and its text is not read."""
+    zone: tzinfo | None = None
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ class Visit:
                     self.engine.stop(self.interview_id, "respondent_stopped")
                     self.scene = self._from_record()
                 else:
-                    self._advance(reply, self.engine.reply(self.interview_id, reply.text, reply.turn))
+                    self._advance(reply, self.engine.reply(self.interview_id, reply.text, reply.turn, reply.zone))
             except UnknownInterview:
                 self.close("gone")
             except Exception as error:

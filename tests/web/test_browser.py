@@ -3,6 +3,8 @@
 import signal
 import threading
 from contextlib import ExitStack, closing
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import psutil
 import pytest
@@ -102,6 +104,20 @@ def stop(server, how, status=0):
     assert server.process.wait(60) == status
     assert started and not [child for child in started if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
     assert "Traceback" not in server.output()
+
+
+def test_yesterday_is_the_respondents_own(browser, tmp_path):
+    """The two zones are 25 hours apart, so they never share a date."""
+    (tmp_path / "day.yaml").write_text('- {id: day, ask: "When did it start?", type: date}', encoding="utf-8")
+    east, west = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+    with serve(tmp_path, "day.yaml", "--model", "none", env={"TZ": east}) as server:
+        for told, meant in ((west, west), ("UTC", east)):
+            with browser.new_context(timezone_id=told) as context:
+                person, before = Respondent(context.new_page()), datetime.now(ZoneInfo(meant)).date()
+                person.start(server.url)
+                person.type("yesterday")
+                today = date.fromisoformat(str(values(server, person)["day"])) + timedelta(days=1)
+                assert today in (before, datetime.now(ZoneInfo(meant)).date())
 
 
 def test_a_whole_interview(server, visitor, model):

@@ -9,6 +9,7 @@ from interviewer.services import distributions, statistics
 from interviewer.services.distributions import MOST_BARS, Bars
 from interviewer.services.statistics import Report, Tally
 from interviewer.storage.damage import left_out
+from interviewer.web import zones
 from interviewer.web.staff import controls, guard, markup, terms
 
 PAGE_SIZE = 24
@@ -33,7 +34,7 @@ def show(member: guard.Member) -> None:
     member.saw("view-charts", name)
     with st.spinner("Counting…"):
         report = statistics.report(
-            member.desk.engine.archive, name, member.desk.questionnaires.get(name), markup.zone()
+            member.desk.engine.archive, name, member.desk.questionnaires.get(name), zones.browser()
         )
     for note in left_out(report.damaged):
         markup.notice(note, "warning")

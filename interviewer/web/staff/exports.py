@@ -7,7 +7,7 @@ import streamlit as st
 
 from interviewer.services import exporting
 from interviewer.storage import queue
-from interviewer.web import plain
+from interviewer.web import plain, zones
 from interviewer.web.staff import controls, downloads, guard, markup
 
 
@@ -29,7 +29,7 @@ def show(member: guard.Member) -> None:
             what = f"Left out: {', '.join(hidden)}." if hidden else exporting.NOTHING_MARKED
             markup.notice(f"{what}\n{exporting.NOT_SCRUBBED}", "warning")
         file = downloads.File(
-            f"{name}{'-anonymous' * anonymous}-{datetime.now(markup.zone()):%Y-%m-%d}{formats[format].suffix}",
+            f"{name}{'-anonymous' * anonymous}-{datetime.now(zones.browser()):%Y-%m-%d}{formats[format].suffix}",
             formats[format].media_type,
             partial(exporting.export, archive, name, format, anonymous=anonymous, actor=member.name, present=present),
         )

@@ -16,6 +16,7 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.services import exporting
 from interviewer.services.invitations import Invitations, Issued, qr_code
 from interviewer.storage.invitations import Invitation
+from interviewer.web import zones
 from interviewer.web.address import invitation_url
 from interviewer.web.staff import controls, downloads, guard, markup
 
@@ -98,7 +99,7 @@ def show(
     _forget([one for one in held if not _standing([one], made)])
     if not issued:
         return False
-    batch, name = _Batch(member, questionnaire, issued, markup.zone()), questionnaire.id
+    batch, name = _Batch(member, questionnaire, issued, zones.browser()), questionnaire.id
     sheet = downloads.File(f"{name}-links.html", "text/html", batch.write_sheet, inline=True)
     table = downloads.File(f"{name}-links.csv", "text/csv", batch.write_csv)
     markup.notice(

@@ -1,15 +1,15 @@
 """The staff pages' HTML. Templates escape every value, so that anyone's text stays text."""
 
-from datetime import datetime, tzinfo
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from urllib.parse import urlencode
-from zoneinfo import ZoneInfo
 
 import jinja2
 import streamlit as st
 from markupsafe import Markup
 
+from interviewer.web import zones
 from interviewer.web.staff import terms
 
 
@@ -55,22 +55,14 @@ def link(**query: str) -> str:
     return "staff" + (f"?{urlencode(query)}" if query else "")
 
 
-def zone() -> tzinfo | None:
-    """The browser's. None is the server's."""
-    try:
-        return ZoneInfo(st.context.timezone or "")
-    except (KeyError, ValueError, OSError):
-        return None
-
-
 def moment(at: datetime) -> str:
-    local = at.astimezone(zone())
+    local = at.astimezone(zones.browser())
     return f"{local.day} {local:%b %Y, %H:%M}"
 
 
 def recent(at: datetime) -> str:
-    local = at.astimezone(zone())
-    return f"Today, {local:%H:%M}" if local.date() == datetime.now(zone()).date() else moment(at)
+    local = at.astimezone(zones.browser())
+    return f"Today, {local:%H:%M}" if local.date() == datetime.now(zones.browser()).date() else moment(at)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

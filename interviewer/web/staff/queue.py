@@ -8,6 +8,7 @@ import streamlit as st
 
 from interviewer.record.views import Level
 from interviewer.storage.queue import Filter
+from interviewer.web import zones
 from interviewer.web.staff import controls, guard, markup, terms
 
 T = TypeVar("T")
@@ -55,7 +56,7 @@ def _day(label: str) -> date | None:
 
 
 def _start(day: date | None) -> datetime | None:
-    return datetime.combine(day, time(), markup.zone()).astimezone() if day else None
+    return datetime.combine(day, time(), zones.browser()).astimezone() if day else None
 
 
 def _list(wanted: Filter, search: str, titles: dict[str, str]) -> None:
