@@ -39,6 +39,11 @@ class Wording:
         return f"Wording({self.text!r})"
 
 
+def blanked(words: str) -> str:
+    """For a heading over many people's answers, where a placeholder has no one value."""
+    return PLACEHOLDER.sub("…", words)
+
+
 def _split(words: str, scope: Scope, mistakes: list[str]) -> list[str | Expression]:
     parts: list[str | Expression] = []
     for position, piece in enumerate(PLACEHOLDER.split(words)):

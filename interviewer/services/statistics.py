@@ -14,6 +14,7 @@ from interviewer.interview.archive import Archive
 from interviewer.interview.digest import Digest
 from interviewer.interview.plan import Plan
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
+from interviewer.questionnaire.wording import blanked
 from interviewer.services import distributions
 from interviewer.services.distributions import Bars
 from interviewer.storage import paging
@@ -46,7 +47,7 @@ class Tally:
     @property
     def title(self) -> str:
         unit = self.about.unit or (self.about.type.replace("_", " ") if self.twin else "")
-        return f"{self.about.label} ({unit})" if unit else self.about.label
+        return blanked(f"{self.about.label} ({unit})" if unit else self.about.label)
 
     @property
     def answered(self) -> int:

@@ -8,6 +8,7 @@ from hypothesis import strategies as some
 from interviewer import load_questionnaire
 from interviewer.services import distributions
 from interviewer.services.statistics import NONE, OTHER, report
+from interviewer.services.themes import Themes
 from tests.desk import FORM, finish, hold
 from tests.talk import PAIN, SYMPTOMS
 
@@ -111,3 +112,15 @@ def test_dates_and_times():
     assert distributions.dates({f"2024-03-{day}": 1 for day in range(10, 30)}) == [("2024-03", 20)]
     assert distributions.dates({str(year): 1 for year in range(1980, 2000)}) == [("1980s", 10), ("1990s", 10)]
     assert distributions.times({"09:05": 1, "09:50": 2}) == [("09:00 to 09:59", 3)]
+
+
+def test_a_heading_shows_no_placeholder(engines):
+    piped = form(
+        {"id": "pet", "ask": "What is your pet called?", "type": "text"},
+        {"id": "tame", "ask": "Is {{ pet }} tame?", "type": "yes_no"},
+        {"id": "day", "ask": "What does {{ coalesce(pet, 'it') }} do all day?"},
+    )
+    hold(engine := engines(), "a", "Rex", "yes", "He sleeps by the door", form=piped)
+    (themes := Themes(engine.archive, "visit", "pat")).update(None, None, None)
+    assert list(charts(engine)) == ["Is … tame?"]
+    assert [question.wording for question in themes.read().questions] == ["What does … do all day?"]

@@ -14,7 +14,7 @@ from interviewer.interview.archive import Archive
 from interviewer.interview.digest import Digest
 from interviewer.questionnaire.expressions.dates import years_between
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
-from interviewer.questionnaire.wording import PLACEHOLDER
+from interviewer.questionnaire.wording import blanked
 
 _BIRTH = re.compile(r"(?i)\b(born|birth|birthday|birthdate|dob|nacimiento|naissance|geburtsdatum)\b")
 _ANOTHER = re.compile(r"(?i)\b(child|baby|partner|spouse|son|daughter|mother|father|give|gave|their|his|her)\b")
@@ -70,7 +70,7 @@ def _column(item: Question | Computed, form: Questionnaire, language: str, diges
         label = translate(item.label or item.id, "en")
         kind = _computed_kind(item, digests)
         return Column(item.name, kind, label, "", names, repeat=repeat, role="computed", identifying=item.identifying)
-    answer, ask = item.answer, " ".join(PLACEHOLDER.sub("…", item.ask.plain("en")).split())
+    answer, ask = item.answer, " ".join(blanked(item.ask.plain("en")).split())
     options = tuple(
         Choice(o.value, translate(o.label, "en"), (*o.synonyms, *_wordings(o.label)), o.score, o.exclusive)
         for o in (answer.options if isinstance(answer, Options) else ())

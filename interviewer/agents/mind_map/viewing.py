@@ -6,6 +6,7 @@ from interviewer.agents.mind_map import naming
 from interviewer.agents.mind_map.chart import Chart
 from interviewer.agents.mind_map.naming import Label
 from interviewer.agents.mind_map.views import Entity, QuestionThemes, Quote, Relation, Theme, people_in
+from interviewer.questionnaire.wording import blanked
 
 
 def view(chart: Chart, labels: Sequence[Label]) -> QuestionThemes:
@@ -35,7 +36,7 @@ def view(chart: Chart, labels: Sequence[Label]) -> QuestionThemes:
     linked = [(link, chart.quotes(link.passages)) for link in chart.relations]
     return QuestionThemes(
         question=chart.question,
-        wording=chart.wording,
+        wording=blanked(chart.wording),
         people=answered,
         themes=tuple(themes),
         other=chart.quotes([at for at in range(len(chart.passages)) if at not in placed]),
