@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
+
+from interviewer.base.text import Translated
 
 Value = Any
 """An answer as it is stored: plain JSON."""
@@ -53,6 +55,10 @@ class AnswerType(BaseModel):
 
     name: ClassVar[str]
     kind: ClassVar[Kind]
+
+    def asked_as(self, ask: Translated) -> Self:
+        """This type for one question, where the wording decides how a value is shown."""
+        return self
 
     def find(self, reply: str, context: Context) -> list[Mention]:
         """Every mention of this type in the reply, in order. A mention with a value has passed `check`."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from interviewer.answers.base import Context, Mention, Value
 from interviewer.answers.options import Option, Options
@@ -17,6 +18,15 @@ _MOST_COMMAS_IN_A_LABEL = 20
 
 def _trimmed(reply: str) -> tuple[int, int]:
     return len(reply) - len(reply.lstrip()), len(reply.rstrip())
+
+
+def _is_a_list(text: Scan, found: list[Stance]) -> bool:
+    """Whether only the joints of a list lie between the options, and no "my son has a" or "I had a"."""
+    joints = r"(?:\W|<and>|<or>|<but>|<with>|<a>|<the>|<stress>|<negators>|<except>|<list_joints>)*+"
+    return all(
+        one.hit.end >= other.hit.start or text.between(one.hit.end, other.hit.start, joints)
+        for one, other in pairwise(found)
+    )
 
 
 class Choice(Options):
@@ -129,7 +139,7 @@ class MultiChoice(Options):
         doubtful = (
             any(hit.doubtful or hit.option in refused for hit in picked)
             or not all(stance.clear for stance in found)
-            or (context.asked and self._leaves_something_out(text, taken))
+            or (context.asked and (self._leaves_something_out(text, taken) or not _is_a_list(text, found)))
             or (len(picked) > 1 and any(text.after(hit.end, ",? <or>") for hit in picked))
         )
         values = [self.options[hit.option].value for hit in picked]

@@ -13,6 +13,7 @@ from interviewer.answers.parsing.day_parts import DayParts
 from interviewer.answers.parsing.day_phrases import date_phrases, said
 from interviewer.answers.parsing.scan import Scan, scan
 from interviewer.answers.words import words
+from interviewer.base.text import Translated, translate
 
 _RELATIVE = re.compile(r"today(?: ?([+-]) ?([0-9]{1,5}) ?(day|week|month|year)s?)?")
 _ISO = re.compile(r"([0-9]{4})(?:-([0-9]{2})(?:-([0-9]{2}))?)?")
@@ -46,6 +47,10 @@ def _as_text(given: object) -> str:
     return given.isoformat()[:10] if isinstance(given, datetime.date) else " ".join(str(given).lower().split())
 
 
+def _asks_birth(question: Scan) -> bool:
+    return bool(question.has("<birth>")) and not question.has("<future_tense>")
+
+
 class Date(AnswerType):
     name = "date"
     kind = "date"
@@ -53,6 +58,7 @@ class Date(AnswerType):
     min: str | None = None
     max: str | None = None
     precision: Precision = "day"
+    _ask: Translated = ""
 
     @field_validator("min", "max", mode="before")
     @classmethod
@@ -78,6 +84,11 @@ class Date(AnswerType):
                 raise ValueError(f"min ({self.min}) is after max ({self.max})")
         return self
 
+    def asked_as(self, ask: Translated) -> Self:
+        worded = self.model_copy()
+        worded._ask = ask
+        return worded
+
     def find(self, reply: str, context: Context) -> list[Mention]:
         text = scan(reply, context.language)
         phrases = date_phrases(text)
@@ -88,7 +99,7 @@ class Date(AnswerType):
             context.today,
             *self._bounds(context.today),
             tense=tense(question, text),
-            birth=bool(question.has("<birth>")) and not question.has("<future_tense>"),
+            birth=_asks_birth(question),
             precision=self.precision,
             first_weekday=text.words.locale.first_week_day,
         )
@@ -122,7 +133,13 @@ class Date(AnswerType):
         day = _stored(value)
         if not day or day.precision == "year":
             return str(value)
-        form = "full" if day.precision == "day" else words(language).rules["month_format"]
+        if day.precision == "month":
+            form = words(language).rules["month_format"]
+        else:
+            # The weekday helps to check "last Friday", but few know the one on which they were born.
+            form = (
+                "long" if self._ask and _asks_birth(asking(translate(self._ask, language), language).scan) else "full"
+            )
         return format_date(day.day, form, locale=words(language).locale)
 
     def hint(self, context: Context) -> str:
@@ -160,4 +177,6 @@ class Date(AnswerType):
             return Mention(start, end, problem=text.words.say(missing.sentence), incomplete=missing.incomplete)
         if problem := self.check(day.stored, context):
             return Mention(start, end, problem=problem)
-        return Mention(start, end, day.stored, day.doubtful or (calendar.birth and day.day > context.today))
+        # "Today is my birthday" gives no date of birth.
+        unborn = calendar.birth and (day.day > context.today or (parts.year is None and self.precision == "day"))
+        return Mention(start, end, day.stored, day.doubtful or unborn)

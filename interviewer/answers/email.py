@@ -13,6 +13,8 @@ _SPOKEN = (
     rf"(?<![\w.+@-]){_PART}(?:{_DOT}{_PART}){{0,4}}(?P<at> ?@ ?| ?[(\[]<email_at>[)\]] ?| <email_at> )"
     rf"{_PART}(?:{_DOT}{_PART}){{1,4}}"
 )
+_NO_ADDRESS = re.compile(r"(?i)none|no[._-]?(?:e?mail|reply|thanks)|no|fake|n/a")
+"""What people type to get past the question."""
 _PROVIDERS = ("gmail.com", "hotmail.com", "outlook.com", "yahoo.com", "icloud.com")
 
 
@@ -25,10 +27,12 @@ def _normal(address: str) -> str | None:
         return None
 
 
-def _looks_mistyped(address: str) -> bool:
+def _looks_wrong(address: str) -> bool:
     from rapidfuzz.distance import OSA
 
-    domain = address.rpartition("@")[2]
+    local, _, domain = address.rpartition("@")
+    if _NO_ADDRESS.fullmatch(local):
+        return True
     return domain.endswith(".con") or any(OSA.distance(domain, provider) == 1 for provider in _PROVIDERS)
 
 
@@ -60,7 +64,7 @@ class Email(AnswerType):
                 # In "jo smith@example.com" and "jo,smith@example.com" the first word may belong to the address.
                 lead = re.fullmatch(r"([\w.]+)[ ,]", reply[:start]) if start < 30 else None
                 split = lead is not None and not text.listed("function", lead[1].lower())
-                mentions.append(Mention(start, end, address, doubtful=split or _looks_mistyped(address)))
+                mentions.append(Mention(start, end, address, doubtful=split or _looks_wrong(address)))
             else:
                 mentions.append(Mention(start, end, problem=text.words.say("bad_email")))
         if any(mention.value for mention in mentions):

@@ -14,6 +14,17 @@ from interviewer.answers.words import words
 _LONGEST_SCALE = 11
 
 
+def _is_another_notation(measure: Measure, text: Scan, question: Asking, context: Context) -> bool:
+    """A year for a number of years, "6.30" for hours, or "twice" for a number of things."""
+    start, end = measure.amount.start, measure.amount.end
+    if "year" in question.units and not measure.unit and (question.counting or question.scan.has("<age>")):
+        return 1900 <= measure.value <= context.today.year or text.text[:start][-1:] == "'" != text.text[end:][:1]
+    if "hour" in question.units and text.between(start, end, r"\d\d?[.,](?:15|[1-4]0|45)"):
+        return True
+    counts_times = not question.counting or question.scan.has("<times>")
+    return text.listed("exact_counts", text.text[start:end]) and not counts_times
+
+
 class Number(Bounded):
     name = "number"
 
@@ -67,6 +78,7 @@ class Number(Bounded):
         if converted != value:
             end, doubtful, value = measure.end, True, self._round(converted, value)
         doubtful |= self._in_other_terms(measure, text, question)
+        doubtful |= _is_another_notation(measure, text, question, context)
         doubtful |= offset and not question.scan.has("<ago_after>|<ago_before>|<since>")
         return self._mention(start, end, value, doubtful, context)
 

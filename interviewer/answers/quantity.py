@@ -1,5 +1,6 @@
 """A measurement, stored in the question's own unit."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -14,6 +15,9 @@ from interviewer.answers.parsing.measures import Measure
 from interviewer.answers.parsing.scan import Scan, grammar, scan
 from interviewer.answers.words import LANGUAGES, words
 from interviewer.base.text import fold
+
+_HUMAN = {"centimeter": (90, 230), "kilogram": (20, 300), "degree_Celsius": (33, 43)}
+"""What someone who can answer a questionnaire may measure."""
 
 
 def _common_unit(name: str) -> str | None:
@@ -57,7 +61,8 @@ class Quantity(Bounded):
                 foreign.append(Mention(measure.start, measure.end, problem=self.hint(context)))
             else:
                 bare.append(self._bare(measure, text, question, context))
-        return text.place(measured or bare or foreign or self._zero(text, question.scan, context))
+        found = measured or bare or foreign or self._zero(text, question.scan, context)
+        return text.place(replace(one, doubtful=True) if self._is_inhuman(one, question) else one for one in found)
 
     def show(self, value: Value, language: str) -> str:
         return f"{words(language).number(value)} {self.unit}"
@@ -66,6 +71,16 @@ class Quantity(Bounded):
         return (
             f"{words(context.language).say('hint_quantity', unit=self.unit)} {self._limits(context.language)}".strip()
         )
+
+    def _is_inhuman(self, mention: Mention, question: Asking) -> bool:
+        """Nobody is 1.75 cm or 5" tall: the unit is a slip."""
+        if mention.value is None:
+            return False
+        for unit, (low, high) in _HUMAN.items():
+            size = units.convert(Fraction(mention.value), self._target[0], unit)
+            if size is not None and not low <= size <= high:
+                return bool(question.scan.has("<own_body>"))
+        return False
 
     def _with_unit(self, measure: Measure, text: Scan, question: Asking, context: Context) -> Mention | None:
         target, rare = self._target

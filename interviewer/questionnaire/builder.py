@@ -163,7 +163,7 @@ class Builder:
             except ValidationError as error:
                 self._report_settings(item, error)
                 return None
-        return self._answers[signature]
+        return self._answers[signature].asked_as(self._text(item.get("ask")) or "")
 
     def _report_settings(self, item: Fields, error: ValidationError) -> None:
         for detail in error.errors():

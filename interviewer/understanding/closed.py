@@ -7,6 +7,7 @@ from interviewer.answers.choice import Choice, MultiChoice
 from interviewer.base.text import fold
 from interviewer.understanding.claims import Claim
 from interviewer.understanding.doubts import is_doubtful
+from interviewer.understanding.framing import frame_of
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.reading import Finding, Topic
 from interviewer.understanding.routing import Routes
@@ -37,7 +38,9 @@ def parsed_value(reply: Utterance, routes: Routes, judge: Judge) -> Finding | No
     doubtful = not undisputed or is_doubtful(reply, claim, routes.values)
     if not claim.foreign:
         return replace(finding, sure=not doubtful)
-    if claim.evidence >= 1 and not doubtful and claim.foreign == 1:
+    # One unknown word can turn a fact around, as in "2 drinks fewer" or "I skipped the 7 pm dose".
+    tolerant = not frame_of(topic.ask, reply.words).fact or reply.has("years_old")
+    if claim.evidence >= 1 and not doubtful and claim.foreign == 1 and tolerant:
         return replace(finding, sure=True)
     verdict = judge.relevant(topic.ask, reply.text)
     if verdict is None:

@@ -1,8 +1,9 @@
 """Reasons not to store a value in silence, although a parser read it."""
 
 from interviewer.understanding.claims import Claim
+from interviewer.understanding.framing import is_reframed
 from interviewer.understanding.reading import Subject
-from interviewer.understanding.utterance import Span, Utterance, plain, stem
+from interviewer.understanding.utterance import Span, Utterance, is_plain, plain, stem, terms
 
 
 def is_doubtful(reply: Utterance, claim: Claim, values: list[Span]) -> bool:
@@ -20,6 +21,7 @@ def is_doubtful(reply: Utterance, claim: Claim, values: list[Span]) -> bool:
         or _is_another_measure(reply, claim, subject)
         or about_someone_else(reply, sentence, subject, claim.span)
         or (claim.foreign > 0 and bool(subject.specific) and not subject.past and _is_past(reply, around))
+        or is_reframed(reply, claim, values)
     )
 
 
@@ -43,11 +45,20 @@ def has_ceased(reply: Utterance, span: Span) -> bool:
 def _is_another_measure(reply: Utterance, claim: Claim, subject: Subject) -> bool:
     """A value of the right type that the word before it, or the way of counting, gives another meaning."""
     kind, lead = claim.topic.answer.name, plain(reply.before(claim.span)[-1:])
-    if kind in ("date", "time"):
+    if kind in ("date", "time", "choice"):
         return bool(reply.words.pattern("until").fullmatch(lead)) and subject.time_direction != "end"
     if kind in ("integer", "number"):
         counts_self = reply.has("with_me") and Utterance(claim.topic.ask, reply.words).has("besides_you")
-        return counts_self or (lead in reply.words.words["since"] and not subject.past)
+        an_age = reply.words.pattern("speaker_is").search(plain(reply.before(claim.span)))
+        dates = any(token.word in reply.words.words["since"] for token in reply.before(claim.span)[-3:])
+        return counts_self or dates or bool(an_age and "#age" not in subject.terms)
+    if kind == "email":
+        # In "it is jo smith@example.com", the word before may belong to the address.
+        return (
+            bool(lead)
+            and not is_plain(lead, reply.words)
+            and "#email" not in terms(reply.before(claim.span)[-1:], reply.words)
+        )
     if kind == "text" and lead and reply.words.table["capitalised_nouns"] and lead not in reply.words.words["linkers"]:
         return True
     # "I am here for Dr Patel" holds a name, and not the person's own.

@@ -92,12 +92,14 @@ def _yes_or_no(
     corrects: bool,
     shared: bool,
 ) -> Finding | None:
-    """In "no, make that 4 pm" and "no, I don't smoke", the no may belong to what follows it."""
+    """In "no, make that 4 pm" and "yes, I smoke", the first word may belong to what follows it."""
     opens_with_no = bool(own) and not own[0].value
     if misplaced and (not own or (corrects and opens_with_no)):
         return None
     finding = yes_or_no(reply, asked, judge, context, alone=not shared)
-    return replace(finding, sure=False) if finding and opens_with_no and (corrects or misplaced) else finding
+    adds = any(token.word in reply.words.words["joiners"] for token in reply.tokens)
+    borrowed = (opens_with_no and corrects) or (misplaced and (opens_with_no or not adds))
+    return replace(finding, sure=False) if finding and borrowed else finding
 
 
 def _unexplained(reply: Utterance, topics: list[Topic], routes: Routes, own: list[Mention]) -> list[Token]:

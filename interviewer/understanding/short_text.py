@@ -8,6 +8,7 @@ from interviewer.answers.yes_no import YesNo
 from interviewer.base.text import fold
 from interviewer.understanding.claims import Claim
 from interviewer.understanding.doubts import is_doubtful
+from interviewer.understanding.framing import frame_of
 from interviewer.understanding.judge import Judge
 from interviewer.understanding.moves import says
 from interviewer.understanding.names import remainder
@@ -38,7 +39,10 @@ def short_text(reply: Utterance, topic: Topic, routes: Routes, judge: Judge, con
     clear = best is not None and alone and best.span not in routes.contested
     clear = clear and best is not None and not is_doubtful(reply, best, routes.values)
     if best and clear and not best.foreign and _is_introduced(reply, best):
-        return Finding(topic.key, best.mention.value, sure=True)
+        # In "Born in Ohio", the first word passes for a name and so raises no doubt of its own.
+        rivalled = len(routes.own) > 1 and frame_of(topic.ask, reply.words).fact
+        odd = rivalled or says(reply, "placeholder") or _is_no_name(reply, topic, best.span)
+        return Finding(topic.key, best.mention.value, sure=not odd)
     unexplained = [
         token
         for token in reply.content(without=(*elsewhere, *routes.calendar))
@@ -125,8 +129,20 @@ def _bare(reply: Utterance, topic: Topic, span: Span, routes: Routes, context: C
         or not reply.content(span)
         or (len(tokens) > 1 and reply.typed(tokens[0]).istitle() and tokens[0].word in table["commands"])
         or tokens[0].word in table["negations"]
+        or says(reply, "placeholder")
+        or (len(tokens) > 1 and reply.has("retracts", Span(tokens[0].end, span.end)))
+        or _is_no_name(reply, topic, span)
     )
     return Finding(topic.key, reply.typed(span), sure=not odd)
+
+
+def _is_no_name(reply: Utterance, topic: Topic, span: Span) -> bool:
+    """One word for a full name, or words in lower case beside capitals: "John Smith speaking"."""
+    ask = Utterance(topic.ask, reply.words)
+    typed = reply.typed(span).split()
+    if len(typed) == 1:
+        return typed[0].isascii() and ask.has("asks_full_name")
+    return ask.has("own_name") and typed[0].istitle() and typed[-1].islower()
 
 
 def _checked(bare: Finding, topic: Topic, judge: Judge) -> Finding:

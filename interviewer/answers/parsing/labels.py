@@ -165,6 +165,8 @@ class Labels:
             return typo
         if not asked:
             return None
+        if text.listed("nouns", word):
+            return None if text.listed("verbs", word) and text.before(start, "<before_verb> ") else False
         if text.is_whole(start, end) or (common and text.between(0, start, r"\W*") and text.after(end, "[,.;!]")):
             return False
         if common and not text.listed("interjection", word):
