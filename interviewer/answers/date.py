@@ -178,5 +178,5 @@ class Date(AnswerType):
         if problem := self.check(day.stored, context):
             return Mention(start, end, problem=problem)
         # "Today is my birthday" gives no date of birth.
-        unborn = calendar.birth and (day.day > context.today or (parts.year is None and self.precision == "day"))
+        unborn = calendar.birth and (day.day >= context.today or (parts.year is None and self.precision == "day"))
         return Mention(start, end, day.stored, day.doubtful or unborn)

@@ -111,7 +111,7 @@ class Money(Bounded):
             named = self.per in (None, question.period, *question.units)
             dated = period and text.has("<week_shifts>|<month_shifts>|<year_shifts>", start - 30, end + 40)
             # "50k" is how a year's pay is spoken of.
-            yearly = period in ("week", "month") and value >= 15_000 and text.before(measure.amount.end, r"\d ?k")
+            yearly = period not in (None, "year") and value >= 15_000 and text.before(measure.amount.end, r"\d ?k")
             doubtful |= bool(value) and (not named or bool(dated) or bool(yearly))
         elif not period:
             doubtful = True

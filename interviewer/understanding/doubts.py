@@ -1,7 +1,7 @@
 """Reasons not to store a value in silence, although a parser read it."""
 
 from interviewer.understanding.claims import Claim
-from interviewer.understanding.framing import is_reframed
+from interviewer.understanding.framing import is_reframed, relative
 from interviewer.understanding.reading import Subject
 from interviewer.understanding.utterance import Span, Utterance, is_plain, plain, stem, terms
 
@@ -26,11 +26,8 @@ def is_doubtful(reply: Utterance, claim: Claim, values: list[Span]) -> bool:
 
 
 def about_someone_else(reply: Utterance, span: Span, subject: Subject, value: Span | None = None) -> bool:
-    relatives = reply.words.words["relatives"]
-    named = (
-        token.word.removesuffix("s") for token in reply.within(span) if not (value and token in reply.within(value))
-    )
-    return any(word in relatives and stem(word, reply.words) not in subject.terms for word in named)
+    named = (token.word for token in reply.within(span) if not (value and token in reply.within(value)))
+    return any((kin := relative(word, reply.words)) and stem(kin, reply.words) not in subject.terms for word in named)
 
 
 def has_ceased(reply: Utterance, span: Span) -> bool:

@@ -25,6 +25,8 @@ class Frame(NamedTuple):
     personal: bool
     """It is about the respondent, and nobody else."""
     of_others: bool
+    action: bool
+    """It asks what the respondent does, so that "I have £20" does not say what is spent."""
     words: frozenset[str]
 
 
@@ -32,14 +34,19 @@ class Frame(NamedTuple):
 def frame_of(question: str, words: Phrases) -> Frame:
     ask = Utterance(question, words)
     own = frozenset(token.word for token in ask.tokens)
-    of_others = ask.has("third_party") or any(word.removesuffix("s") in words.words["relatives"] for word in own)
+    of_others = ask.has("third_party") or any(relative(word, words) for word in own)
     addressed, past = ask.has("addresses"), ask.has("asks_past")
     # "How many bedrooms?" has no verb, and only the respondent knows whether it means those had or those wanted.
     clipped = ask.has("question_word") and not (addressed or past or ask.has("asks_fact"))
     # Nor does "What is the date?" say what it is the date of.
     empty = not (addressed or past or subject_of("", "", question, words).specific)
     fact = not (clipped or empty or ask.has("asks_wish"))
-    return Frame(fact, past, (addressed or fact) and not of_others, of_others, own)
+    return Frame(fact, past, (addressed or fact) and not of_others, of_others, ask.has("asks_action"), own)
+
+
+def relative(word: str, words: Phrases) -> str | None:
+    """The relative that a word names, also as a plural or a possessive."""
+    return next((form for form in (word, word.removesuffix("s")) if form in words.words["relatives"]), None)
 
 
 def unechoed(tokens: Iterable[Token], frame: Frame) -> str:
@@ -86,6 +93,10 @@ def _is_no_fact(before: list[Token], after: list[Token], topic: Topic, words: Ph
     if topic.answer.name in ("date", "time") and not frame.past:
         scheduled = words.pattern("scheduled").match(plain(before))
         before = before[len(scheduled[0].split()) :] if scheduled else before
+    if frame.action and topic.answer.name not in ("integer", "number", "quantity"):
+        has = words.pattern("possesses").search(plain(before))
+        if has and not _names_it(has[0].split()[-1], topic, words):
+            return True
     left = [*_unlisted(before, "plain_lead", topic, words), *_unlisted(after, "plain_trail", topic, words)]
     stated = words.pattern("tenseless").sub("", unechoed((*before, *after), frame))
     return bool(

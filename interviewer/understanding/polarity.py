@@ -72,7 +72,7 @@ def _is_taken_back(reply: Utterance, topic: Topic, ask: Utterance, rest: list[To
         return False
     frame, pattern = frame_of(topic.ask, reply.words), reply.words.pattern
     said = unechoed(reply.tokens, frame)
-    fact = _asks_a_fact(ask)
+    fact, timed = _asks_a_fact(ask), not frame.past or ask.has("asks_period")
     return bool(
         has_ceased(reply, reply.whole)
         or about_someone_else(reply, reply.whole, topic.subject(reply.words))
@@ -80,7 +80,7 @@ def _is_taken_back(reply: Utterance, topic: Topic, ask: Utterance, rest: list[To
         or any(map(reply.has, ("ironic", "partly")))
         or (ask.has("offer") and pattern("restricts").search(plain(rest)))
         or (not frame.past and pattern("past").search(pattern("tenseless").sub("", said)))
-        or (fact and (pattern("yet_to_come").search(said) or (not frame.past and pattern("another_time").search(said))))
+        or (fact and (pattern("yet_to_come").search(said) or (timed and pattern("another_time").search(said))))
         or (fact and frame.personal and any(map(reply.has, ("third_person", "wished", "asks_for"))))
         or (fact and reply.has("has_done") and reply.tokens[-1].word not in frame.words)
     )
