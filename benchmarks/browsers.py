@@ -11,6 +11,7 @@ import random
 import statistics
 import tempfile
 import time
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import psutil
@@ -33,7 +34,8 @@ class Tab:
     def __init__(self, socket):
         self._socket, self._query, self._page = socket, "", ""
         self._drawing, self._drawn, self._changed = set(), set(), asyncio.Condition()
-        self._pulse = None
+        self.pulse = None
+        self._timer = None
 
     async def run(self, widget=None, fragment=""):
         message = BackMsg()
@@ -48,16 +50,22 @@ class Tab:
         async with self._changed, asyncio.timeout(60):
             return await self._changed.wait_for(lambda: next((w for w in self._drawn if w.endswith(f"-{key}")), None))
 
+    def forget(self):
+        """As if the last run had not arrived."""
+        self._drawn = set()
+
     async def listen(self):
         async for data in self._socket:
             message = ForwardMsg.FromString(data)
             match message.WhichOneof("type"):
                 case "new_session" if not message.metadata.run.fragment_ids:
                     self._page, self._drawing = message.new_session.page_script_hash, set()
+                    self.stop_timer()
                 case "page_info_changed":
                     self._query = message.page_info_changed.query_string
                 case "auto_rerun":
-                    self._pulse = message.auto_rerun
+                    self.pulse = message.auto_rerun
+                    self._timer = self._timer or asyncio.create_task(self._tick())
                 case "delta":
                     element = message.delta.new_element
                     self._drawing |= {w.id for w in (element.button, element.chat_input) if w.id and not w.disabled}
@@ -66,26 +74,42 @@ class Tab:
                         self._drawn = set(self._drawing)
                         self._changed.notify_all()
 
-    async def pulse(self):
+    def stop_timer(self):
+        """A browser does so at the start of each whole run."""
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    async def _tick(self):
         while True:
-            await asyncio.sleep(self._pulse.interval)
-            await self.run(fragment=self._pulse.fragment_id)
+            await asyncio.sleep(self.pulse.interval)
+            await self.run(fragment=self.pulse.fragment_id)
 
 
-async def respond(port, chance, sends):
-    """Adds to `sends` when each reply was sent and, once it is answered, how long that took."""
-    await asyncio.sleep(chance.uniform(0, JOINING))
+@asynccontextmanager
+async def started(port):
+    """A tab in which Start has been pressed."""
     address, origin = f"ws://127.0.0.1:{port}/_stcore/stream", f"http://127.0.0.1:{port}"
     opening = connect(
         address, origin=origin, subprotocols=["streamlit"], proxy=None, open_timeout=60, ping_interval=None
     )
     async with opening as socket, asyncio.TaskGroup() as tasks:
         tab = Tab(socket)
-        tasks.create_task(tab.listen())
-        await tab.run()
-        await tab.run(WidgetState(id=await tab.widget("start"), trigger_value=True))
+        listening = tasks.create_task(tab.listen())
+        try:
+            await tab.run()
+            await tab.run(WidgetState(id=await tab.widget("start"), trigger_value=True))
+            yield tab
+        finally:
+            listening.cancel()
+            tab.stop_timer()
+
+
+async def respond(port, chance, sends):
+    """Adds to `sends` when each reply was sent and, once it is answered, how long that took."""
+    await asyncio.sleep(chance.uniform(0, JOINING))
+    async with started(port) as tab:
         box = await tab.widget("turn-1-text")
-        tasks.create_task(tab.pulse())
         for number in range(LENGTH - 1):
             await asyncio.sleep(chance.uniform(*TYPING) if number else chance.uniform(0, TYPING[0]))
             sends.append(send := [time.monotonic(), None])

@@ -10,7 +10,7 @@ import streamlit as st
 from interviewer.base.text import translate
 from interviewer.record.events import CONSENT_REFUSED
 from interviewer.services.upkeep import IDLE
-from interviewer.web import address, frame, plain, withdrawal
+from interviewer.web import address, frame, plain, timers, withdrawal
 from interviewer.web.visit import Visit
 from interviewer.web.words import page_words
 
@@ -52,7 +52,7 @@ def _summary(visit: Visit, summary: str, words: Mapping[str, str]) -> None:
             caution = plain.tag("p", words["narrative_note"], "note")
             st.html(_card("narrative", words["narrative"], plain.tag("p", narrative) + caution))
         elif narrating:
-            _await_narrative(visit, words["narrating"])
+            timers.repeat(POLL_SECONDS, lambda: _await_narrative(visit, words["narrating"]))
     if not visit.kiosk:
         text = f"{summary}\n\n{words['narrative']}:\n{narrative}\n" if narrative else f"{summary}\n"
         st.html(_download(words["download"], f"{visit.questionnaire.id}.txt", text))
@@ -68,7 +68,6 @@ def _card(style: str, title: str, content: str) -> str:
     return f'<section class="card {style}">{plain.tag("h2", title)}{content}</section>'
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _await_narrative(visit: Visit, note: str) -> None:
     if not visit.engine.is_narrating(visit.interview_id):
         st.rerun()

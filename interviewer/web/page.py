@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit import net_util
 
 from interviewer.base.errors import ExpiredLink, InterviewerError, UnknownInterview
-from interviewer.web import address, chat, desk, ending, frame, kiosk, plain, welcome
+from interviewer.web import address, chat, desk, ending, frame, kiosk, plain, timers, welcome
 from interviewer.web.visit import Visit, log_fault
 from interviewer.web.watch import PULSE_SECONDS
 from interviewer.web.words import browser_language, page_words
@@ -54,14 +54,13 @@ def _view(shared: desk.Desk, tab: address.Tab) -> None:
         return
     visit.catch_up()
     with st.container(key="pulse"):
-        _pulse(visit)
+        timers.repeat(PULSE_SECONDS, lambda: _pulse(visit))
     if visit.scene.turn.done:
         ending.show(visit, tab)
     else:
         chat.show(visit)
 
 
-@st.fragment(run_every=PULSE_SECONDS)
 def _pulse(visit: Visit) -> None:
     if visit.is_behind():
         st.rerun()

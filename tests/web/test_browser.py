@@ -1,7 +1,9 @@
 """The real server, in real Chromium."""
 
+import asyncio
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,7 +11,9 @@ from zoneinfo import ZoneInfo
 import psutil
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
+from benchmarks.browsers import started
 from interviewer import Interviewer
 from interviewer.storage.store import Store
 from interviewer.web.address import invitation_url
@@ -211,6 +215,21 @@ def test_the_pulse_disturbs_neither_typing_nor_ticks(server, visitor):
     expect(person.box).to_be_focused()
     person.click("Send")
     assert values(server, person)["signs"] == ["Cough"]
+
+
+def test_a_tick_that_may_have_cut_a_run_short_draws_the_page_again(tmp_path):
+    async def race(port):
+        async with started(port) as tab:
+            box = await tab.widget("turn-1-text")
+            await tab.run(WidgetState(id=box, chat_input_value={"data": "yes"}))
+            box = await tab.widget("turn-2-text")
+            tab.forget()
+            await tab.run(fragment=tab.pulse.fragment_id)
+            assert await tab.widget("turn-2-text") == box
+
+    with serve(tmp_path, "user-research", "--model", "none") as server, ThreadPoolExecutor(1) as apart:
+        # Playwright has an event loop running in this thread.
+        apart.submit(asyncio.run, race(server.port)).result()
 
 
 def test_replies_during_a_slow_turn_answer_nothing(server, visitor, model):
