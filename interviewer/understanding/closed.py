@@ -47,9 +47,10 @@ def parsed_value(reply: Utterance, routes: Routes, judge: Judge) -> Finding | No
         return finding
     if verdict.yes < 0.1 and claim.evidence < 0:
         return None
-    # The model can tell an unrelated remark from an answer, but not one date from another.
+    # The model can tell an unrelated remark from an answer, but not one date from another. Nor does being on the topic
+    # make it the fact that was asked for: "I reported it on 5 March" is about the accident.
     anchored = claim.foreign == 1 or claim.evidence >= 1 or not topic.subject(reply.words).specific
-    sure = not doubtful and anchored and judge.affirms(verdict)
+    sure = not doubtful and anchored and tolerant and judge.affirms(verdict)
     return replace(finding, sure=sure, by_model=True, confidence=round(verdict.yes, 3) if verdict.measured else None)
 
 

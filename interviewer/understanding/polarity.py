@@ -53,7 +53,8 @@ def _outright(reply: Utterance, topic: Topic, said: list[Mention], judge: Judge,
         return Finding(topic.key, value)
     if (_only_affirms if value else _only_denies)(reply, topic, rest, ask):
         return Finding(topic.key, value, sure=True)
-    read = judge.means_yes(topic.ask, reply.text)
+    # The model follows the opening word, also in "yes, in the family" and "no, it's under control".
+    read = None if _asks_a_fact(ask) else judge.means_yes(topic.ask, reply.text)
     if read and (read[0].yes > 0.5) == value and judge.trusts(read[0].confidence):
         return Finding(topic.key, value, sure=True, by_model=True, confidence=read[0].confidence)
     return Finding(topic.key, value)

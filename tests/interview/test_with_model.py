@@ -33,6 +33,20 @@ def test_plain_replies_cost_no_model_call(talk, server):
     assert (len(chat.values), asked(server), chat.turn.rules_only) == (4, [], False)
 
 
+@pytest.mark.parametrize(
+    ("ask", "kind", "reply", "value", "stored"),
+    [
+        ("Do you have asthma?", "yes_no", "Yes, in the family", True, False),
+        ("When was the burglary?", "date", "I noticed it on 3 March 2020", "2020-03-03", False),
+        ("When would you like to come?", "date", "I fly in on 3 March 2030", "2030-03-03", True),
+    ],
+)
+def test_a_sure_model_lifts_no_doubt_about_a_fact(talk, server, ask, kind, reply, value, stored):
+    server.behaviour = lambda request: chances(Yes=0.999, No=0.001)
+    chat = talk([{"id": "it", "ask": ask, "type": kind}], model="stand-in").say(reply)
+    assert (chat.values, chat.proposed) == (({"it": value}, {}) if stored else ({}, {"it": value}))
+
+
 def test_an_off_topic_reply_is_asked_again(talk, server):
     server.behaviour = grader
     chat = talk([REASON], model="stand-in").say("Nice weather")
