@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from interviewer.base.errors import StaleTurn, StorageError, UnknownInterview
 from interviewer.services.logs import kind, place
+from interviewer.storage.damage import Damaged
 
 MEANINGS = {
     400: "The request is not valid.",
@@ -28,6 +29,7 @@ MEANINGS = {
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _NOT_JSON = "The body must be a JSON object in UTF-8, sent with Content-Type: application/json."
 _UNKNOWN_FIELD = "The request has a field that this route does not take. /api/v1/openapi.json lists those it does."
+_DAMAGED = "This interview is damaged, or was written by a newer version of interviewer. It can still be erased."
 _QUOTING = {"date_from_datetime_parsing", "datetime_from_date_parsing", "datetime_parsing", "date_parsing"}
 _log = logging.getLogger(__name__)
 
@@ -74,6 +76,9 @@ def refusal(error: BaseException, invalid: int = 422) -> Refusal:
             return Refusal(409, "stale_turn", "This is not the turn that waits for a reply. Get the present turn.")
         case UnknownInterview():
             return Refusal(404, "not_found", "There is no such interview, or it has been erased.")
+        case Damaged():
+            _log.error("A request failed: %s", error)
+            return Refusal(500, "damaged", _DAMAGED)
         case StorageError():
             _log.error("A request failed: %s", error)
             return Refusal(503, "unavailable", retry_after=1)

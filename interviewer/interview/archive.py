@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from typing import TypeVar
 
 from interviewer.base.errors import UnknownInterview
 from interviewer.base.text import fold as fold_text
@@ -18,6 +20,8 @@ from interviewer.storage.store import Head, Store
 _BATCH = 100
 _log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 
 class Archive:
     def __init__(self, store: Store) -> None:
@@ -28,8 +32,8 @@ class Archive:
         """The questionnaire of a stored version."""
         self.damaged: dict[str, Head] = {}
         """Those that this object could not read when it last tried. It is not stored, since an upgrade may mend one."""
-        self._digests = Extracts(store.database, "digest-1")
-        self._words = Extracts(store.database, "words-1")
+        self._digests = Extracts(store.database, "digest-1", Digest.model_validate_json)
+        self._words = Extracts(store.database, "words-1", bytes.decode)
 
     def session(self, head: Head) -> Session:
         """As it was at this head: the record only grows, so its first events are a snapshot."""
@@ -62,14 +66,16 @@ class Archive:
             raise Damaged(unread)
 
     def digests(self, questionnaire: str) -> tuple[Iterator[Digest], list[str]]:
-        """The oldest first, and the ids of the damaged interviews that are not among them."""
+        """The oldest first, and the ids of the damaged interviews that are not among them.
+
+        That list is whole once every digest has been taken.
+        """
         damaged = self.refresh(self.stale(questionnaire))
-        stored = self._digests.each(questionnaire, without=set(damaged))
-        return (Digest.model_validate_json(data) for _, data in stored), damaged
+        return (digest for _, digest in self._each(self._digests, digest_of, questionnaire, damaged)), damaged
 
     def briefly(self, heads: Sequence[Head]) -> list[tuple[Head, Digest]]:
         """For a few interviews. It stores no digest, and leaves out one that has been erased meanwhile."""
-        found = {name: Digest.model_validate_json(data) for name, data in self._digests.fresh(heads).items()}
+        found = self._digests.fresh(heads)
         damaged: list[str] = []
         read = self.sessions([head for head in heads if head.id not in found], damaged)
         found |= {head.id: digest_of(session) for head, session in read}
@@ -79,9 +85,9 @@ class Archive:
     def matching(self, search: str, questionnaire: str | None = None) -> set[str]:
         """The ids of those that hold every word of `search`, whatever its case and accents. A damaged one may."""
         damaged = self.refresh(self.stale(questionnaire))
-        words = fold_text(search).encode("utf-8", "replace").split()
-        found = {name for name, text in self._words.each(questionnaire) if all(word in text for word in words)}
-        return found.union(damaged)
+        words = fold_text(search).split()
+        texts = self._each(self._words, searchable, questionnaire, damaged)
+        return {name for name, text in texts if all(word in text for word in words)}.union(damaged)
 
     def stale(self, questionnaire: str | None = None) -> list[Head]:
         return self._digests.stale(questionnaire)
@@ -90,8 +96,23 @@ class Archive:
         """Gives the ids of those that are damaged. They stay stale."""
         damaged: list[str] = []
         for start in range(0, len(heads), _BATCH):
-            read = list(self.sessions(heads[start : start + _BATCH], damaged))
-            # The digest tells that both are fresh, so it is written last.
-            self._words.put([(head, searchable(session).encode("utf-8")) for head, session in read])
-            self._digests.put([(head, digest_of(session).model_dump_json().encode("utf-8")) for head, session in read])
+            self._keep(list(self.sessions(heads[start : start + _BATCH], damaged)))
         return damaged
+
+    def _keep(self, read: Sequence[tuple[Head, Session]]) -> None:
+        # The digest tells that both are fresh, so it is written last.
+        self._words.put([(head, searchable(session).encode("utf-8")) for head, session in read])
+        self._digests.put([(head, digest_of(session).model_dump_json().encode("utf-8")) for head, session in read])
+
+    def _each(
+        self, extracts: Extracts[T], make: Callable[[Session], T], questionnaire: str | None, damaged: list[str]
+    ) -> Iterator[tuple[str, T]]:
+        """An extract that is absent is made from the record."""
+        for name, extract in extracts.each(questionnaire, without=set(damaged)):
+            if extract is not None:
+                yield name, extract
+                continue
+            with suppress(UnknownInterview):
+                for head, session in self.sessions([self.store.head(name)], damaged):
+                    self._keep([(head, session)])
+                    yield name, make(session)

@@ -1,23 +1,30 @@
-"""What is worked out from interviews and kept to save time. It is encrypted and erased with them."""
+"""What is worked out from interviews and kept to save time. It is encrypted and erased with them.
+
+A payload that is damaged counts as absent, so that it is worked out again.
+"""
 
 import secrets
-from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 
+from interviewer.storage.codec import Place, Unreadable
 from interviewer.storage.database import Database
 from interviewer.storage.store import Head
 from interviewer.storage.tables import ERASED, extracts, findings, interviews
 
 _BATCH = 500
 
+T = TypeVar("T")
 
-class Extracts:
+
+class Extracts(Generic[T]):
     """One payload of one kind for each interview. A change of format takes a new kind."""
 
-    def __init__(self, database: Database, kind: str) -> None:
-        self._database, self._kind = database, kind
+    def __init__(self, database: Database, kind: str, parse: Callable[[bytes], T]) -> None:
+        self._database, self._kind, self._parse = database, kind, parse
         self._beside = (extracts.c.interview_id == interviews.c.id) & (extracts.c.kind == kind)
 
     def stale(self, questionnaire: str | None = None) -> list[Head]:
@@ -38,44 +45,44 @@ class Extracts:
                     row = {**place, "sequence": head.sequence, **seal(extracts, (head.id, self._kind), data)}
                     connection.execute(extracts.insert(), row)
 
-    def get(self, interview_ids: Sequence[str]) -> dict[str, bytes]:
+    def get(self, interview_ids: Sequence[str]) -> dict[str, T]:
         """Those that exist, stale or not."""
-        found: dict[str, bytes] = {}
+        found: dict[str, T] = {}
         query = sa.select(extracts.c.interview_id, extracts.c.codec, extracts.c.payload).filter_by(kind=self._kind)
         for start in range(0, len(interview_ids), _BATCH):
             with self._database.reading() as connection:
                 rows = connection.execute(query.where(extracts.c.interview_id.in_(interview_ids[start:][:_BATCH])))
-                found |= {
-                    name: self._database.codec.open(extracts, (name, self._kind), codec, payload)
-                    for name, codec, payload in rows.all()
-                }
+                found |= _readable(self._database, extracts, rows.all(), lambda name: (name, self._kind), self._parse)
         return found
 
-    def fresh(self, heads: Sequence[Head]) -> dict[str, bytes]:
+    def fresh(self, heads: Sequence[Head]) -> dict[str, T]:
         """Those that were made at these very heads."""
         query = sa.select(extracts.c.interview_id, extracts.c.sequence).filter_by(kind=self._kind)
         with self._database.reading() as connection:
             made = set(connection.execute(query.where(extracts.c.interview_id.in_([head.id for head in heads]))))
         return self.get([head.id for head in heads if (head.id, head.sequence) in made])
 
-    def each(self, questionnaire: str | None = None, without: Container[str] = ()) -> Iterator[tuple[str, bytes]]:
-        """With its interview's id, the oldest first. No read stays open between batches, to hold up an erasure."""
+    def each(self, questionnaire: str | None = None, without: Container[str] = ()) -> Iterator[tuple[str, T | None]]:
+        """Each interview's id, the oldest first, with its extract or None.
+
+        No read stays open between batches, to hold up an erasure.
+        """
         query = sa.select(interviews.c.id).where(*_of(questionnaire)).order_by(interviews.c.started_at, interviews.c.id)
         with self._database.reading() as connection:
             names = [name for name in connection.scalars(query) if name not in without]
         for start in range(0, len(names), _BATCH):
             found = self.get(batch := names[start : start + _BATCH])
-            yield from ((name, found[name]) for name in batch if name in found)
+            yield from ((name, found.get(name)) for name in batch)
 
 
-class Findings:
+class Findings(Generic[T]):
     """Payloads of one kind that rest on many interviews of a questionnaire. Erasing any of those deletes them all.
 
     Make this object before reading the interviews: it stores nothing once one of them has been erased since.
     """
 
-    def __init__(self, database: Database, questionnaire: str, kind: str) -> None:
-        self._database, self._place = database, (questionnaire, kind)
+    def __init__(self, database: Database, questionnaire: str, kind: str, parse: Callable[[bytes], T]) -> None:
+        self._database, self._place, self._parse = database, (questionnaire, kind), parse
         self._mine = {"questionnaire": questionnaire, "kind": kind}
         self._erasures = sa.select(sa.func.count()).where(
             interviews.c.questionnaire == questionnaire, interviews.c.status == ERASED
@@ -83,11 +90,11 @@ class Findings:
         with database.reading() as connection:
             self._erased = connection.scalar(self._erasures)
 
-    def all(self) -> dict[str, bytes]:
+    def all(self) -> dict[str, T]:
         query = sa.select(findings.c.key, findings.c.codec, findings.c.payload).filter_by(**self._mine)
         with self._database.reading() as connection:
             rows = connection.execute(query.order_by(findings.c.key)).all()
-        return {key: self._database.codec.open(findings, (*self._place, key), *sealed) for key, *sealed in rows}
+        return _readable(self._database, findings, rows, lambda key: (*self._place, key), self._parse)
 
     def put(self, changes: Mapping[str, bytes | None]) -> bool:
         """None deletes. A key is stored in the clear, so it is a number or random, and not made from anyone's words."""
@@ -100,6 +107,20 @@ class Findings:
                     sealed = self._database.codec.seal(findings, (*self._place, key), data)
                     connection.execute(findings.insert(), {**self._mine, "key": key, **sealed})
         return True
+
+
+def _readable(
+    database: Database,
+    table: sa.Table,
+    rows: Iterable[Sequence[Any]],
+    place: Callable[[str], Place],
+    parse: Callable[[bytes], T],
+) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for name, codec, payload in rows:
+        with suppress(Unreadable, ValueError):
+            found[name] = parse(database.codec.open(table, place(name), codec, payload))
+    return found
 
 
 def _of(questionnaire: str | None) -> list[Any]:

@@ -19,8 +19,8 @@ from interviewer.services.themes import Themes
 from interviewer.storage.codec import ENCRYPTED
 from interviewer.storage.damage import Damaged, left_out
 from interviewer.storage.queue import Filter
-from interviewer.storage.tables import events, interviews
-from tests.api.served import Served
+from interviewer.storage.tables import events, extracts, findings, interviews
+from tests.api.served import Served, refused
 from tests.desk import FORM, VISIT, finish, hold, in_rows, sqlite_only
 from tests.talk import TODAY
 
@@ -124,11 +124,58 @@ def test_the_api_lists_it_and_refuses_the_export(harmed):
     try:
         headers = {"Authorization": f"Bearer {served.token}"}
         found = served.client.get("/interviews", headers=headers).json()["interviews"]
-        refused = served.client.get("/questionnaires/visit/export?format=json", headers=headers)
+        export = served.client.get("/questionnaires/visit/export?format=json", headers=headers)
     finally:
         served.close()
     assert (len(found), found[0]["interview_id"], found[0]["flags"][0]["id"]) == (3, "bad", "(damaged)")
-    assert refused.status_code == 422 and "interview bad is damaged" in refused.json()["error"]["message"]
+    assert export.status_code == 422 and "interview bad is damaged" in export.json()["error"]["message"]
+
+
+@sqlite_only
+def test_the_api_asks_for_no_second_try_and_still_erases_it(engine, engines):
+    run(engine, HARMS["cut short"])
+    served = Served(engines(), FORM)
+    try:
+        answers = [
+            served.get("/interviews/bad"),
+            served.get("/interviews/bad/turn"),
+            served.call("POST", "/interviews/bad/replies", {"text": "yes", "turn": 1}),
+        ]
+        assert [refused(answer) for answer in answers] == [(500, "damaged")] * 3
+        assert not any("retry-after" in answer.headers for answer in answers)
+        assert served.call("DELETE", "/interviews/bad").status_code == 204
+        assert served.get("/interviews/bad").status_code == 404
+    finally:
+        served.close()
+
+
+@sqlite_only
+@pytest.mark.parametrize("harm", [{"payload": b'{"inter\xff'}, {"codec": "rot13"}], ids=["cut short", "unknown codec"])
+def test_what_was_worked_out_from_the_records_is_worked_out_again(engine, harm):
+    def seen():
+        counted = statistics.report(engine.archive, "visit")
+        return (
+            listed(engine),
+            listed(engine, "swollen"),
+            (counted.count(), counted.damaged),
+            themes(engine)[1].people,
+            ask(engine, "How many people smoke?").answer,
+        )
+
+    before = seen()
+    assert before[:4] == (["bad", "last", "first"], ["last"], (3, []), 3)
+    run(engine, extracts.update().values(**harm))
+    run(engine, findings.update().where(findings.c.kind != "secret").values(**harm))
+    assert seen() == before
+
+
+@sqlite_only
+def test_an_interview_is_named_where_its_extracts_are_damaged_too(engine):
+    assert listed(engine, "knee") == ["last", "first"]
+    run(engine, extracts.update().filter_by(interview_id="bad").values(codec="rot13"))
+    run(engine, HARMS["cut short"])
+    report = statistics.report(engine.archive, "visit")
+    assert (report.count(), report.damaged, listed(engine, "swollen")) == (2, ["bad"], ["bad!", "last"])
 
 
 @sqlite_only

@@ -20,14 +20,14 @@ def fill(engine):
     finish(engine, "a", "A quokka bit me")
     hold(engine, "b", "yes", "quokka again")
     engine.archive.matching("x")
-    Findings(engine.store.database, "visit", "test").put({"1": b"quokka"})
+    Findings(engine.store.database, "visit", "test", bytes).put({"1": b"quokka"})
     return Invitations(engine.store).create(VISIT, [Invitee(label="Quokka Jones")], "pat")[0].token
 
 
 def assert_whole(engine, token):
     assert engine.result("a").answers["reason"].value == "A quokka bit me"
     assert engine.archive.matching("QUOKKA") == {"a", "b"}
-    assert Findings(engine.store.database, "visit", "test").all() == {"1": b"quokka"}
+    assert Findings(engine.store.database, "visit", "test", bytes).all() == {"1": b"quokka"}
     assert Invitations(engine.store).find(token).invitee.label == "Quokka Jones"
     assert hold(engine, "b", "Dana").question_id == "smokes"
 

@@ -88,7 +88,7 @@ def test_what_was_derived_before_an_erasure_is_not_stored_after_it(engines):
     engine = engines()
     finish(engine, "a")
     head, opened = engine.store.head("a"), engine.store.database
-    extracts, findings = Extracts(opened, "test"), Findings(opened, "visit", "test")
+    extracts, findings = Extracts(opened, "test", bytes), Findings(opened, "visit", "test", bytes)
     assert findings.put({"1": b"knee"})
     engine.erase(["a"], "pat")
     extracts.put([(head, b"knee")])

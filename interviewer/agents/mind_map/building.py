@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -37,13 +38,13 @@ class Shelf:
     def __init__(self, archive: Archive, questionnaire: str, present: Questionnaire | None) -> None:
         self.archive, self.questionnaire = archive, questionnaire
         database = archive.store.database
-        self._charts = Findings(database, questionnaire, "mind-map-1")
-        self._labels = Findings(database, questionnaire, "mind-map-names-1")
+        self._charts = Findings(database, questionnaire, "mind-map-1", _Map.model_validate_json)
+        self._labels = Findings(database, questionnaire, "mind-map-names-1", Label.model_validate_json)
         self.movement = movement(database, questionnaire)
         stored = self._charts.all().get(_MAP)
-        self._map = _Map.model_validate_json(stored) if stored else _Map()
+        self._map = stored or _Map()
         self.built, self.stale = stored is not None, self._map.movement != self.movement
-        self.labels = {key: Label.model_validate_json(data) for key, data in self._labels.all().items()}
+        self.labels = self._labels.all()
         versions = [*filter(None, [present]), *map(archive.questionnaire, archive.store.versions(questionnaire)[::-1])]
         self.language = versions[0].language if versions else "en"
         self.questions = [question for version in versions for question in version.questions]
@@ -78,7 +79,7 @@ def update(
     return Update(reader.read, reader.embedded, calls, tuple(filter(None, notes)))
 
 
-def _put(findings: Findings, changes: Mapping[str, BaseModel | None]) -> None:
+def _put(findings: Findings[Any], changes: Mapping[str, BaseModel | None]) -> None:
     if not findings.put(
         {key: each.model_dump_json().encode("utf-8") if each else None for key, each in changes.items()}
     ):

@@ -32,7 +32,7 @@ class _Note(BaseModel):
 class Memories:
     def __init__(self, archive: Archive, questionnaire: str) -> None:
         self._archive, self._questionnaire = archive, questionnaire
-        self._findings = Findings(archive.store.database, questionnaire, "mind-map-memory-1")
+        self._findings = Findings(archive.store.database, questionnaire, "mind-map-memory-1", _Note.model_validate_json)
         self._since = self._movement()
 
     def remember(self, question: str, answer: str, sources: Sequence[Mapping[str, Any]]) -> bool:
@@ -79,8 +79,7 @@ class Memories:
         ]
 
     def _notes(self) -> dict[str, _Note]:
-        notes = {key: _Note.model_validate_json(data) for key, data in self._findings.all().items()}
-        return dict(sorted(notes.items(), key=lambda pair: pair[1].at, reverse=True))
+        return dict(sorted(self._findings.all().items(), key=lambda pair: pair[1].at, reverse=True))
 
     def _movement(self) -> int:
         return movement(self._archive.store.database, self._questionnaire)

@@ -52,7 +52,7 @@ class Reading(BaseModel):
 class Reader:
     def __init__(self, archive: Archive, questionnaire: str) -> None:
         self._archive, self._questionnaire = archive, questionnaire
-        self._extracts = Extracts(archive.store.database, "open-answers-1")
+        self._extracts = Extracts(archive.store.database, "open-answers-1", Reading.model_validate_json)
         self.read = self.embedded = 0
         self.failure: str | None = None
         self._damaged: list[str] = []
@@ -60,7 +60,7 @@ class Reader:
     def each(self) -> Iterator[Reading]:
         """The oldest first, without those that `refresh` found damaged."""
         stored = self._extracts.each(self._questionnaire, without=set(self._damaged))
-        return (Reading.model_validate_json(data) for _, data in stored)
+        return (reading for _, reading in stored if reading)
 
     def refresh(self, embedder: Embedder | None, progress: Progress) -> None:
         """Each batch is stored as it is done. Without an embedder, the vectors that there are stay."""
@@ -69,8 +69,8 @@ class Reader:
         for start in range(0, len(heads), _BATCH):
             progress("Reading answers", start, len(heads))
             batch = heads[start : start + _BATCH]
-            stored = self._extracts.get([head.id for head in batch])
-            before = {name: Reading.model_validate_json(data) for name, data in stored.items()}
+            before = self._extracts.get([head.id for head in batch])
+            stale |= {head.id for head in batch} - before.keys()
             now = dict(before)
             for head, session in self._archive.sessions([head for head in batch if head.id in stale], self._damaged):
                 self.read += 1
