@@ -63,7 +63,10 @@ def test_no_view_has_a_serious_fault(tmp_path):
         person.type("Room B")
         page.locator(".stMultiSelect input").click()
         page.get_by_role("option", name="Room C").click()
+        check("open list", "[role=listbox]")
         page.keyboard.press("Escape")
+        # It fades out, and until it is gone axe takes it for a list that no keyboard can reach.
+        expect(page.get_by_role("listbox")).to_have_count(0)
         check("list of several", ".stMultiSelect")
         put_aside(engine, engine.store.heads()[-1].id, "Room B is on the left.", "Which others?")
         expect(page.locator(".aside")).to_be_visible()
