@@ -60,13 +60,8 @@ def _inside_list(span: Span, found: Sequence[tuple[Topic, Mention]]) -> bool:
 def _window(reply: Utterance, span: Span, spots: Sequence[Span]) -> tuple[list[Token], list[Token]]:
     """The words of the value's clause. The noun after a number stays with that number."""
     others = [spot for spot in spots if not spot.overlaps(span)]
-
-    def free(tokens: list[Token]) -> list[Token]:
-        return [token for token in tokens if not any(spot.start <= token.start < spot.end for spot in others)]
-
-    before, after = reply.before(span), reply.after(span)
-    counted = {noun for spot in others for noun in _counted(reply, spot, spots)}
-    return [t for t in free(before) if t not in counted], [t for t in free(after) if t not in counted]
+    taken = {token for spot in others for token in (*reply.within(spot), *_counted(reply, spot, spots))}
+    return [t for t in reply.before(span) if t not in taken], [t for t in reply.after(span) if t not in taken]
 
 
 def _counted(reply: Utterance, span: Span, spots: Sequence[Span]) -> list[Token]:
