@@ -1,10 +1,9 @@
-import time
-
 import pytest
 
 from interviewer.answers.base import Context
 from interviewer.answers.choice import Choice, MultiChoice
 from tests.answers.reading import PROBLEM, TODAY, Maybe, read
+from tests.effort import calls
 
 MOOD = Choice(options=["Very satisfied", "Satisfied", "Dissatisfied"])
 SEAT = Choice(options=["Economy", "Premium Economy", {"label": "Business", "synonyms": ["club class"]}])
@@ -159,7 +158,6 @@ def test_translated_labels():
 def test_thousands_of_options():
     towns = Choice(options=[f"{name} {number}" for name in ("Springfield", "Salem") for number in range(2300)])
     assert read(towns, "I live in Salem 77") == ["Salem 77"]
-    started = time.process_time()
     assert read(towns, "I moved to Springfeild 12 last year") == [Maybe("Springfield 12")]
-    assert time.process_time() - started < 0.1
+    assert calls(read, towns, "I moved to Springfeild 13 last year") < len(towns.options)
     assert towns.suggest("salem 229", "en", limit=3)[0].label == "Salem 229"

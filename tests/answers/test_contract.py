@@ -3,7 +3,6 @@
 import datetime
 import json
 import string
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +12,7 @@ from interviewer.answers.base import Context
 from interviewer.answers.registry import TYPES
 from interviewer.answers.words import LANGUAGES, _file
 from tests.answers.reading import TODAY
+from tests.effort import calls
 
 CONTEXT = Context("en-US", TODAY)
 SETTINGS = {
@@ -132,13 +132,9 @@ def test_any_reply_gives_valid_mentions(reply, language, asked):
 
 
 @pytest.mark.parametrize("piece", ["1", "1 ", "1.", " ", "a", "a@", "no ", "one ", "may 5 ", "cough, ", "-"])
-def test_time_grows_in_step_with_the_reply(piece):
-    def seconds(length):
-        reply = piece * (length // len(piece))
-        started = time.process_time()
-        for answer in ANSWERS:
-            answer.find(reply, CONTEXT)
-        return time.process_time() - started
+def test_work_grows_in_step_with_the_reply(piece):
+    def work(length):
+        return sum(calls(answer.find, piece * (length // len(piece)), CONTEXT) for answer in ANSWERS)
 
-    seconds(50)
-    assert seconds(8000) < 20 * seconds(1000) + 0.1
+    work(50)
+    assert work(2000) < 10 * work(250)

@@ -1,12 +1,12 @@
 """The faults that long runs of the property tests have found, each with the right outcome."""
 
-import time
-
 import pytest
 
 from interviewer import InterviewerError, load_questionnaire
 from interviewer.base.errors import QuestionnaireError
 from interviewer.services.casework import Casework
+from interviewer.understanding.routing import MOST_MENTIONS
+from tests.effort import calls
 from tests.talk import NAME, REASON, SMOKES, SYMPTOMS
 
 
@@ -40,10 +40,14 @@ def test_a_value_or_a_reason_that_cannot_be_stored_is_refused(engines):
 
 @pytest.mark.parametrize("piece", ["9", ".", "no, ", "ok, "])
 def test_the_cost_of_a_reply_grows_in_step_with_its_length(talk, piece):
-    def seconds(length):
-        chat, began = talk([SMOKES]), time.process_time()
-        chat.say(piece * (length // len(piece)) + "x")
-        return time.process_time() - began
+    def work(length):
+        return calls(talk([SMOKES]).say, piece * (length // len(piece)) + "x")
 
-    seconds(50)
-    assert seconds(24_000) < 20 * seconds(3000) + 0.5
+    work(50)
+    assert work(8000) < 10 * work(1000)
+
+
+def test_each_word_is_not_held_against_each_pair_of_values(talk):
+    question, words = {"ask": "What is the number?", "type": "integer"}, 2000
+    talk([question]).say("one one")
+    assert calls(talk([question]).say, "one " * words) < words * MOST_MENTIONS**2
