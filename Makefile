@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help run test lint format test-full reference-model constraints
+.PHONY: help run test lint format test-full test-real test-lengthy reference-model constraints
 
 help:  ## List these targets
 	@grep -E '^[a-z-]+:.*##' Makefile | sed -E 's/:.*## /\t/' | expand -t 18
@@ -29,10 +29,15 @@ format: .venv/installed-dev  ## Format the code
 	$(BIN)/ruff check --fix --quiet .
 	$(BIN)/ruff format .
 
-test-full: reference-model  ## Run the other tests: the reference model, Chromium, PostgreSQL, a built wheel and the shared data
+test-full: test-real test-lengthy  ## Run all the other tests
+
+test-real: reference-model  ## Test with the reference model, Chromium, PostgreSQL, a built wheel and the shared data
 	$(BIN)/python -m pytest --quiet --durations 8 --numprocesses 2 --dist loadfile \
 		-m "(package or corpus or postgres or browser) and not model"
-	$(BIN)/python -m pytest --quiet --durations 8 -m model
+	$(BIN)/python -m pytest --quiet --durations 8 -m "model and not lengthy"
+
+test-lengthy: reference-model  ## Run the longest tests of the reference model
+	$(BIN)/python -m pytest --quiet --durations 8 -m lengthy tests/real
 
 reference-model: .venv/installed-dev  ## Get Ollama and the model that the tests and figures use
 	$(BIN)/interviewer setup --yes --model smollm2-1.7b

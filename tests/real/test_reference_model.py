@@ -18,6 +18,7 @@ MODEL = "smollm2-1.7b"
 REPLIES = Path(__file__).parents[3] / "shared" / "replies"
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize("name", RESPONDENTS)
 def test_a_whole_interview(name):
     with Interviewer(":memory:", MODEL) as desk:
@@ -49,10 +50,11 @@ def test_an_open_answer_is_judged_on_meaning_and_not_on_length(talk, reply):
 
 
 @pytest.mark.skipif(not REPLIES.is_dir(), reason="the shared replies are not beside the project")
-def test_few_wrong_values_in_the_first_twelve_cases_of_each_set():
-    done = list(trials(read_cases(sorted(REPLIES.glob("*.jsonl")), 12), connect(MODEL), DEFAULT_CONFIDENCE))
+@pytest.mark.parametrize("count", [4, pytest.param(12, marks=pytest.mark.lengthy)])
+def test_few_wrong_values_in_the_first_cases_of_each_set(count):
+    done = list(trials(read_cases(sorted(REPLIES.glob("*.jsonl")), count), connect(MODEL), DEFAULT_CONFIDENCE))
     wrong = [trial.case.id for trial in done if trial.score.wrong]
-    assert (len(done), sum(trial.faults for trial in done)) == (96, 0)
+    assert (len(done), sum(trial.faults for trial in done)) == (8 * count, 0)
     assert len([name for name in wrong if not name.startswith("open_criteria")]) <= 1, wrong
     assert len(wrong) <= 3, wrong
-    assert sum(trial.score.understood for trial in done) >= 80
+    assert sum(trial.score.understood for trial in done) >= len(done) * 5 // 6
