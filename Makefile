@@ -37,7 +37,7 @@ test-real: reference-model  ## Test with the reference model, Chromium, PostgreS
 	$(BIN)/python -m pytest --quiet --durations 8 -m "model and not lengthy"
 
 test-lengthy: reference-model  ## Run the longest tests of the reference model
-	$(BIN)/python -m pytest --quiet --durations 8 -m lengthy tests/real
+	$(BIN)/python -m pytest --quiet --durations 8 -m lengthy
 
 reference-model: .venv/installed-dev  ## Get Ollama and the model that the tests and figures use
 	$(BIN)/interviewer setup --yes --model smollm2-1.7b
