@@ -3,19 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from interviewer.base.phrases import LANGUAGES, phrases
 from interviewer.base.text import primary
-from interviewer.models.interface import Model, Prompt, Unusable
+from interviewer.models.interface import Message, Model, Prompt, Unusable, estimate_tokens
 from interviewer.models.profiles import Reading, profile_for
 from interviewer.understanding import grounding, prompts
 from interviewer.understanding.excerpts import excerpt
 from interviewer.understanding.figures import Figures
-from interviewer.understanding.judge import Judge
-from interviewer.understanding.utterance import Utterance
+from interviewer.understanding.judge import Judge, is_nothing
+from interviewer.understanding.quoting import quoted, split_quote
+from interviewer.understanding.utterance import Utterance, stems_of
 
 MOST_WORDS = 25
-_TOKENS = 48
+_TOKENS = 64
+_ANSWER_TOKENS = 24
 _REPLY_TOKENS = 600
 """For all the replies to one question together."""
 _MOST_COMPARED = 2
@@ -58,15 +61,19 @@ def follow_up(inquiry: Inquiry, model: Model) -> FollowUp | None:
         if fault := writer.fault(draft):
             draft = writer.draft(draft, fault)
             fault = writer.fault(draft)
-    return FollowUp(phrases(inquiry.language).say("probe_plain"), False) if fault else FollowUp(draft, True)
+    if fault:
+        return FollowUp(phrases(inquiry.language).say("probe_plain"), False)
+    return FollowUp(writer.shown(draft), True)
 
 
 class _Writer:
     def __init__(self, inquiry: Inquiry, model: Model) -> None:
         self._inquiry, self._model, self._words = inquiry, model, phrases(inquiry.language)
         self._say = grounding.wordings()["follow_up"]
+        self._language_name = grounding.language_name(inquiry.language)
         self._purpose = " ".join(excerpt(text, most=150) for text in (inquiry.brief, inquiry.goal) if text)
-        share = max(min(_REPLY_TOKENS, grounding.room(model)) // len(inquiry.exchanges), 60)
+        room = grounding.room(model) - estimate_tokens("".join(text for _, text in _examples()))
+        share = max(min(_REPLY_TOKENS, room) // len(inquiry.exchanges), 60)
         self._said = "".join(
             self._say["exchange"].format(ask=excerpt(ask, most=120), reply=excerpt(reply, self._purpose, share))
             for ask, reply in inquiry.exchanges
@@ -87,46 +94,83 @@ class _Writer:
     def draft(self, refused: str = "", fault: str = "") -> str:
         prompt = self._prompt(self._task())
         if fault:
-            again = self._say["again"].format(reason=self._say["faults"][fault])
+            again = self._say["again"].format(reason=self._say["faults"][fault], language=self._language_name)
             prompt = (*prompt, ("assistant", prompts.inert(refused) or "?"), ("user", again))
         try:
-            said = self._model.verbatim(prompt, _TOKENS, ["\n"])
+            return self._model.verbatim(prompt, _TOKENS, ["\n"])
         except Unusable:
             return ""
-        # It often says the reply back first. A question before the last is left in, to fail as two.
-        sentences = grounding.sentences_of(said, self._inquiry.language)
-        return (sentences[-1] if sentences and said.count("?") == 1 else said).strip(' "“”*')
 
     def in_one_call(self) -> str:
         task = self._task() + self._say["thinker"].format(coming=excerpt(" ".join(self._inquiry.others), self._said))
         schema = {"type": "object", "properties": {"question": {"type": "string"}}, "required": ["question"]}
         return str(self._model.structured(self._prompt(task), schema, 2 * _TOKENS)["question"]).strip()
 
+    def shown(self, draft: str) -> str:
+        """The quote is the respondent's own text, never the model's copy of it."""
+        quote, question = self._parts(draft)
+        if not quote:
+            return question
+        # The lead-in would be English in a language that has no table.
+        if primary(self._inquiry.language) not in LANGUAGES:
+            return f"“{quote}” – {question}"
+        return self._words.say("probe_quote", quote=quote, question=question)
+
     def fault(self, draft: str) -> str | None:
         if fault := self.fault_of_form(draft):
             return fault
-        if any(self._holds("same", "same_question", question=draft, other=other) for other in self._alike(draft)):
+        _, question = self._parts(draft)
+        alike = self._alike(question)
+        if any(self._holds("same", "same_question", question=question, other=other) for other in alike):
             return "asked"
-        if self._holds("answered", "answered", question=draft):
+        if self._is_answered(question):
             return "answered"
-        return "improper" if self._holds("improper", "improper", question=draft) else None
+        check = self._prompt(self._say["improper"].format(question=question))
+        shares, profile = grounding.shares(self._model, check, ("Fine", "Advice", "Untrue")), profile_for(self._model)
+        if profile.allows("advice", shares["Advice"]):
+            return "advice"
+        return "improper" if profile.allows("improper", shares["Untrue"]) else None
 
     def fault_of_form(self, draft: str) -> str | None:
-        inquiry, question = self._inquiry, Utterance(draft, self._words)
-        if not _ONE_QUESTION.fullmatch(draft) or len(draft.split()) > MOST_WORDS:
+        inquiry, (quote, text) = self._inquiry, self._parts(draft)
+        if not _ONE_QUESTION.fullmatch(text) or len(text.split()) > MOST_WORDS:
             return "form"
-        if _is_in_another_language(draft, inquiry.language):
+        if quote is None:
+            return "quote"
+        if _is_in_another_language(text, inquiry.language):
             return "language"
         texts = [text for exchange in inquiry.exchanges for text in exchange]
-        if Figures(texts, [inquiry.language]).stray(draft, inquiry.language):
+        if Figures(texts, [inquiry.language]).stray(text, inquiry.language):
             return "figure"
-        # "Why?" has no word of its own either, and takes up nothing.
-        if any(question.stems() <= question.stems_of(asked) for asked in self._asked_elsewhere):
+        question = Utterance(text, self._words)
+        if any(question.plain in Utterance(ask, self._words).plain for ask, _ in inquiry.exchanges):
             return "asked"
-        return None
+        # "Why?" has no word of its own either, and takes up nothing.
+        stems = question.stems() | question.stems_of(quote)
+        return "asked" if any(stems <= question.stems_of(asked) for asked in self._asked_elsewhere) else None
+
+    def _parts(self, draft: str) -> tuple[str | None, str]:
+        """The words that it quotes, as they were typed, and its question. The first is None where nobody said them."""
+        quote, rest = split_quote(draft)
+        # It often says the reply back first. A question before the last is left in, to fail as two.
+        sentences = grounding.sentences_of(rest, self._inquiry.language)
+        question = (sentences[-1] if sentences and rest.count("?") == 1 else rest).strip(' "“”*')
+        replies = (Utterance(reply, self._words) for _, reply in reversed(self._inquiry.exchanges))
+        return quote and next(filter(None, (quoted(reply, quote) for reply in replies)), None), question
+
+    def _is_answered(self, question: str) -> bool:
+        """Whether the model can copy its answer from the replies. Asked only for a Yes or No, it misses half."""
+        try:
+            said = self._model.extract(self._prompt(self._say["answered"].format(question=question)), _ANSWER_TOKENS)
+        except Unusable:
+            return False
+        # Where it finds no answer, it may say the question back.
+        new = stems_of(said.text, self._words) - stems_of(question, self._words)
+        found = 1 - sum(share for token, share in said.openings if is_nothing(token))
+        return not is_nothing(said.text) and bool(new) and profile_for(self._model).allows("answered", found)
 
     def _task(self) -> str:
-        task: str = self._say["task"].format(language=grounding.language_name(self._inquiry.language))
+        task: str = self._say["task"].format(language=self._language_name)
         return f"{self._say['purpose'].format(purpose=self._purpose)}{task}"
 
     @property
@@ -149,8 +193,18 @@ class _Writer:
         return profile_for(self._model).allows(reading, grounding.shares(self._model, request, ("Yes", "No"))["Yes"])
 
     def _prompt(self, task: str) -> Prompt:
-        """It opens as the reader's prompts about a first reply do, so the server has read most of it."""
-        return grounding.request(self._model, self._said + task)
+        return grounding.request(self._model, self._said + task, _examples())
+
+
+@cache
+def _examples() -> Prompt:
+    say, messages = grounding.wordings()["follow_up"], list[Message]()
+    for ask, reply, draft, checks in say["examples"]:
+        asked = say["exchange"].format(ask=ask, reply=reply) + say["task"].format(language="English")
+        messages += [("user", asked), ("assistant", draft)]
+        for question, verdict in checks:
+            messages += [("user", say["improper"].format(question=question)), ("assistant", verdict)]
+    return tuple(messages)
 
 
 def _is_in_another_language(text: str, language: str) -> bool:

@@ -16,11 +16,11 @@ LATE = "The bus was late again"
 GOOD, NEXT = "What did you do when the bus was late?", "How did the walk go?"
 GOAL = "Says how they got home"
 PLAIN = "Could you tell me more about that?"
-USUAL = {"refuses": "Telling", "met": "No", "answered": "No", "same": "No", "improper": "No"}
+USUAL = {"refuses": "Telling", "met": "No", "answered": "NONE", "same": "No", "improper": "Fine"}
 
 
 def is_draft(request):
-    return "You are the interviewer" in request.text
+    return "Quote " in request.last
 
 
 def writes(*drafts, reading=None, **verdicts):
@@ -108,13 +108,15 @@ def test_the_authors_probe_comes_first(study):
         "Could you rate the bus at https://example.org/rate?",
         "Was haben Sie gemacht, als der Bus zu spät war?",
         "Why was the bus " + "so very " * 12 + "late?",
+        '"the driver was rude" What was that like?',
+        '"The bus was late"',
     ],
 )
 def test_a_draft_in_the_wrong_form_gets_one_more_try(study, draft):
     assert study(writes(draft, GOOD)).say(LATE).turn.message == GOOD
 
 
-@pytest.mark.parametrize("verdict", [{"answered": "Yes"}, {"improper": "Yes"}, {"same": "Yes"}])
+@pytest.mark.parametrize("verdict", [{"answered": "Late"}, {"improper": "Untrue"}, {"improper": "Advice"}, {"same": "Yes"}])
 def test_the_plain_one_replaces_what_fails_twice_and_is_asked_once(study, verdict):
     chat = study(writes(*["What did the bus ticket cost?"] * 4, **verdict)).say(LATE)
     assert (chat.turn.message, chat.turn.aside) == (PLAIN, None)
@@ -123,6 +125,24 @@ def test_the_plain_one_replaces_what_fails_twice_and_is_asked_once(study, verdic
 
 def test_only_the_question_of_a_draft_is_asked(study):
     assert study(writes(f"That sounds awful. {GOOD}")).say(LATE).turn.message == GOOD
+
+
+@pytest.mark.parametrize(
+    ("language", "reply", "draft", "shown"),
+    [
+        ("en", LATE, '"late again" What was that like?', "You said “late again”. What was that like?"),
+        ("de", "Der Bus fiel aus", "„fiel aus“. Wie war das für Sie?", "Sie sagten: „fiel aus“. Wie war das für Sie?"),
+        ("pl", "Autobus się spóźnił", '"się spóźnił" Jak to było?', "“się spóźnił” – Jak to było?"),
+    ],
+)
+def test_a_quote_leads_in_to_the_question(reader, language, reply, draft, shown):
+    reader.behaviour = writes(draft)
+    assert follow_up(Inquiry([(TRIP["ask"], reply)], language, "Buses"), connect("stand-in")) == FollowUp(shown, True)
+
+
+def test_the_same_question_is_not_asked_of_another_quote(study):
+    chat = study(writes('"late again" What was that like?', '"walk home" What was that like?', NEXT)).say(LATE)
+    assert chat.say("I had to walk home").turn.message == NEXT
 
 
 def test_a_model_that_fails_costs_only_the_follow_up(study):

@@ -50,6 +50,7 @@ Reading = Literal[
     "same_question",
     "form_piece",
     "improper",
+    "advice",
     "count",
     "query",
     "recorded",
