@@ -174,7 +174,7 @@ def _token_at(tokens: Sequence[Token], place: int) -> Token | None:
 def extraction(output: Output) -> Extraction:
     text, tokens = _without_reasoning(output)
     if output.cut_off:
-        raise ModelError("The model's output was cut off.")
+        raise Unusable("The model's output was cut off.")
     line = _usable(text).splitlines()[0].strip()
     chances: list[float] = []
     left = len(_squeezed(line))

@@ -145,9 +145,10 @@ class _Writer:
         question = Utterance(text, self._words)
         if any(question.plain in Utterance(ask, self._words).plain for ask, _ in inquiry.exchanges):
             return "asked"
-        # "Why?" has no word of its own either, and takes up nothing.
+        # "Why?" has no word of its own either, and takes up nothing unless a quote comes before it.
         stems = question.stems() | question.stems_of(quote)
-        return "asked" if any(stems <= question.stems_of(asked) for asked in self._asked_elsewhere) else None
+        repeats = any(stems <= question.stems_of(asked) for asked in self._asked_elsewhere)
+        return "asked" if repeats and (question.stems() or not quote) else None
 
     def _parts(self, draft: str) -> tuple[str | None, str]:
         """The words that it quotes, as they were typed, and its question. The first is None where nobody said them."""

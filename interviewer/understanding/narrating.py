@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from interviewer.base.phrases import phrases
-from interviewer.models.interface import Message, Model, Prompt, estimate_tokens
+from interviewer.base.phrases import Phrases, phrases
+from interviewer.base.text import primary
+from interviewer.models.interface import Message, Model, Prompt, Unusable, estimate_tokens
 from interviewer.understanding import grounding
 from interviewer.understanding.excerpts import GAP, excerpt
 from interviewer.understanding.grounding import Grounded, Grounds, Source
-from interviewer.understanding.utterance import stems_of
+from interviewer.understanding.utterance import Utterance, stems_of
 
 _MOST_TOKENS = 2700
 """However large the context. On a CPU, a respondent who replies just then waits while they are read."""
 _LEAST_SHARE = _LABEL_TOKENS = 80
 _LEAST_ROOM = 200
 _WRITTEN_TOKENS = 300
+_MOST_SKIPPED = 4
+"""Answers that are written up again, at one call each."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,11 @@ def narrative(account: Account, model: Model) -> tuple[Grounded, bool]:
         return Grounded(), False
     room = grounding.room(model) - estimate_tokens("".join(text for _, text in _example()))
     sources = _fitted(account.sources, min(max(room, _LEAST_ROOM), _MOST_TOKENS))
-    grounds = grounds_of(replace(account, sources=sources), model)
-    written = grounds.write(_task(account.instructions, account.language), _WRITTEN_TOKENS)
+    fitted = replace(account, sources=sources)
+    written = grounds_of(fitted, model).write(_task(account.instructions, account.language), _WRITTEN_TOKENS)
+    # An author's form may mean to leave things out. Across languages, code cannot see what is missing.
+    if not account.instructions and not model.thinks and primary(account.spoken) == primary(account.language):
+        written = _completed(written, fitted, model)
     return written, len(sources) < len(account.sources) or any(GAP in source.text for source in sources)
 
 
@@ -56,6 +62,51 @@ def grounds_of(account: Account, model: Model) -> Grounds:
         examples=_example(),
         objection=objection,
     )
+
+
+def _completed(written: Grounded, account: Account, model: Model) -> Grounded:
+    """With what it skipped. A small model skips a symptom that follows a "no", unless it sees that answer alone."""
+    words = phrases(account.language)
+    told = stems_of(written.text, words)
+    untold = {source: _untold(source, told, words) for source in account.sources}
+    most = sorted(filter(untold.get, untold), key=lambda source: -len(untold[source]))[:_MOST_SKIPPED]
+    # All are drafted before any is checked, so that the server reads the whole interview only once more.
+    drafts = {source: _draft_alone(source, account.language, model) for source in account.sources if source in most}
+    grounds, keys = grounds_of(account, model), [source.key for source in account.sources]
+    sentences, left_out = list(written.sentences), written.left_out
+    for source, draft in drafts.items():
+        old = [one for one in sentences if one.sources == (source.key,)]
+        others = stems_of(" ".join(one.text for one in sentences if one not in old), words)
+        new = [text for text in draft if len(stems_of(text, words) - others) * 2 >= len(stems_of(text, words))]
+        if stems_of(" ".join(new), words).isdisjoint(untold[source]):
+            continue
+        fuller, said = grounds.keep(" ".join(new)), stems_of(f"{source.label} {source.text}", words) - others
+        if len(said & stems_of(fuller.text, words)) > len(said & stems_of(" ".join(one.text for one in old), words)):
+            earlier = set(keys[: keys.index(source.key) + 1])
+            sentences = [one for one in sentences if one not in old]
+            at = max((at for at, one in enumerate(sentences, 1) if earlier.issuperset(one.sources)), default=0)
+            sentences[at:at] = fuller.sentences
+            left_out += fuller.left_out
+    return Grounded(tuple(sentences), left_out)
+
+
+def _draft_alone(source: Source, language: str, model: Model) -> list[str]:
+    task = grounding.opening([source], answers=True) + _task(None, language)
+    try:
+        draft = model.write(grounding.request(model, task, _example()), _WRITTEN_TOKENS // 2)
+    except Unusable:
+        return []
+    return grounding.sentences_of(draft, language)
+
+
+def _untold(source: Source, told: frozenset[str], words: Phrases) -> frozenset[str]:
+    """The stems of its clauses that have left no trace. A bare "no" goes by the words of its question."""
+    reply = Utterance(source.text, words)
+    if not reply.stems():
+        asked = stems_of(source.label, words)
+        return asked if told.isdisjoint(asked) else frozenset()
+    clauses = (span for span in reply.clauses() if len(reply.stems(span)) > 1 or reply.negated(reply.within(span)))
+    return frozenset().union(*(reply.stems(span) for span in clauses if told.isdisjoint(reply.stems(span))))
 
 
 def _task(instructions: str | None, language: str) -> str:

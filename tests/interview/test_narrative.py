@@ -100,3 +100,27 @@ def test_its_next_call_waits_while_a_reply_is_being_read(engine, reader, monkeyp
         finish(engine, [AGE], "41")
         assert not checked.wait(1)
     assert (engine.result("a").summary.narrative, checked.is_set()) == ("They are 41.", True)
+
+
+def skips_the_leak(request):
+    if request.kind != "write":
+        return reads()(request)
+    if "How old" in request.last:
+        return "They have no pain. They are 41."
+    return "They have no pain. It leaks when they stand up."
+
+
+@pytest.mark.parametrize(
+    ("summary", "told"),
+    [
+        ({}, "They have no pain. It leaks when they stand up. They are 41."),
+        ({"instructions": "Two sentences."}, "They have no pain. They are 41."),
+    ],
+)
+def test_what_it_skipped_is_told_in_its_place_unless_the_author_gave_a_form(engine, reader, summary, told):
+    reader.behaviour = skips_the_leak
+    questions = [{"id": "pain", "ask": "Any pain?", "accept": "any"}, AGE]
+    engine.start(load_questionnaire({"review": False, "summary": summary, "questions": questions}), interview_id="a")
+    engine.reply("a", "No pain. It leaks when I stand up.")
+    assert engine.reply("a", "41").done
+    assert engine.result("a").summary.narrative == told
