@@ -172,6 +172,9 @@ class _Writer:
 
     def _task(self) -> str:
         task: str = self._say["task"].format(language=self._language_name)
+        # The examples are in English, and so is a small model's draft unless the language is named last.
+        if primary(self._inquiry.language) != "en":
+            task += self._say["language"].format(language=self._language_name)
         return f"{self._say['purpose'].format(purpose=self._purpose)}{task}"
 
     @property

@@ -75,19 +75,23 @@ def _completed(written: Grounded, account: Account, model: Model) -> Grounded:
     grounds, keys = grounds_of(account, model), [source.key for source in account.sources]
     sentences, left_out = list(written.sentences), written.left_out
     for source, draft in drafts.items():
-        old = [one for one in sentences if one.sources == (source.key,)]
-        others = stems_of(" ".join(one.text for one in sentences if one not in old), words)
-        new = [text for text in draft if len(stems_of(text, words) - others) * 2 >= len(stems_of(text, words))]
-        if stems_of(" ".join(new), words).isdisjoint(untold[source]):
+        others = stems_of(" ".join(one.text for one in sentences if one.sources != (source.key,)), words)
+        new = " ".join(text for text in draft if not _mostly_in(others, text, words))
+        if stems_of(new, words).isdisjoint(untold[source]):
             continue
-        fuller, said = grounds.keep(" ".join(new)), stems_of(f"{source.label} {source.text}", words) - others
-        if len(said & stems_of(fuller.text, words)) > len(said & stems_of(" ".join(one.text for one in old), words)):
+        fuller = grounds.keep(new)
+        left_out += fuller.left_out
+        if (now_told := stems_of(fuller.text, words)) & untold[source]:
+            sentences = [s for s in sentences if s.sources != (source.key,) or not _mostly_in(now_told, s.text, words)]
             earlier = set(keys[: keys.index(source.key) + 1])
-            sentences = [one for one in sentences if one not in old]
             at = max((at for at, one in enumerate(sentences, 1) if earlier.issuperset(one.sources)), default=0)
             sentences[at:at] = fuller.sentences
-            left_out += fuller.left_out
     return Grounded(tuple(sentences), left_out)
+
+
+def _mostly_in(stems: frozenset[str], sentence: str, words: Phrases) -> bool:
+    own = stems_of(sentence, words)
+    return len(own & stems) * 2 > len(own)
 
 
 def _draft_alone(source: Source, language: str, model: Model) -> list[str]:
