@@ -99,7 +99,8 @@ def _borne_out(reply: Utterance, topic: Topic, said: str, taken: Sequence[Span])
     for value, span in mentions:
         if any(mention.value == value for mention in read) or (copied and copied.overlaps(span)):
             return value, span
-    if isinstance(topic.answer, Options) and read and read[0].value and not read[0].doubtful:
+    # With no answer to give, a small model may recite the options.
+    if isinstance(topic.answer, Options) and len(read) == 1 and read[0].value and not read[0].doubtful:
         return read[0].value, None
     return None
 

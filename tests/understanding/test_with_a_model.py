@@ -150,6 +150,12 @@ def test_a_story_is_read_for_every_question_and_confirmed_on_one_screen(ask):
     assert (chat.say("yes").values, chat.at) == ({"reason": TOLD, **found, "age": 42}, ("ask", "n0"))
 
 
+@pytest.mark.parametrize(("said", "proposed"), [("Car; Bus; Walk", {}), ("Car", {"way": "Car"})])
+def test_options_that_the_model_only_recites_are_not_proposed(ask, said, proposed):
+    way = {"id": "way", "ask": "How do you get here?", "options": ["Bus", "Car"]}
+    assert ask([REASON, way], pick=said).say(TOLD).proposed == proposed
+
+
 def test_the_end_of_a_long_story_is_read_too(ask):
     chat = ask([REASON, SMOKES], box={"I smoke": "Yes"}).say("It went on and on like this. " * 600 + "I smoke.")
     assert (chat.proposed, chat["smokes"].quote) == ({"smokes": True}, "I smoke.")
@@ -195,6 +201,27 @@ def test_a_list_fills_its_rounds_and_only_with_what_was_said(ask):
     chat.say("remove person 4", "yes")
     assert list(chat.values.values()) == [True, "partner", 44, "child", 7, "child", 12]
     assert chat.at == ("ask", "household[3].more?")
+
+
+@pytest.mark.parametrize(
+    ("reply", "table", "doses"),
+    [
+        (
+            "aspirin 75 mg in the mornings and zinc 75 mg at night.",
+            "aspirin | 75 mg; zinc | 75 mg",
+            ["75 mg in the mornings", "75 mg at night"],
+        ),
+        ("aspirin 75 mg zinc 10 mg daily", "aspirin | 75 mg; zinc | 10 mg", ["75 mg", "10 mg daily"]),
+        (
+            "aspirin and zinc, one tablet each",
+            "aspirin | one tablet; zinc | one tablet",
+            ["one tablet", "one tablet each"],
+        ),
+    ],
+)
+def test_a_listed_dose_keeps_the_rest_of_its_clause_and_nothing_of_the_next(ask, reply, table, doses):
+    chat = ask([{"include": "medicines"}], list=table).say("yes", reply)
+    assert [chat.proposed[f"medicines[{number}].dose"] for number in (1, 2)] == doses
 
 
 def test_a_correction_reaches_its_round_and_nothing_else(ask):
