@@ -33,6 +33,7 @@ def baseline(model: str, name: str) -> float:
         base_url=str(ollama_host()),
         format=VERDICT,
         temperature=0,
+        reasoning=False,
         num_ctx=8192,
         num_predict=80,
         client_kwargs={"trust_env": False},
@@ -43,7 +44,10 @@ def baseline(model: str, name: str) -> float:
     for key, (reply, _) in RESPONDENTS[name].items():
         item: Any = questionnaire.named[key.replace("[1]", "").removesuffix(".more?")]
         ask = (item.more if key.endswith("more?") else item.ask).plain(questionnaire.language)
-        chat.invoke([("system", INSTRUCTION), ("user", f"Question: {ask}\nReply: {reply}")])
+        said = chat.invoke([("system", INSTRUCTION), ("user", f"Question: {ask}\nReply: {reply}")])
+        # A model that spends its tokens on a thought gives no verdict, and its time would flatter ours.
+        if said.response_metadata["done_reason"] != "stop":
+            raise SystemExit(f"The baseline gave no whole verdict on: {reply}")
     return time.perf_counter() - began
 
 
