@@ -1,7 +1,8 @@
 """Has the model write the follow-up to an open answer, and checks it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,7 +10,7 @@ from interviewer.base.phrases import LANGUAGES, phrases
 from interviewer.base.text import primary
 from interviewer.models.interface import Message, Model, Prompt, Unusable, estimate_tokens
 from interviewer.models.profiles import Reading, profile_for
-from interviewer.understanding import grounding, prompts
+from interviewer.understanding import grounding
 from interviewer.understanding.excerpts import excerpt
 from interviewer.understanding.figures import Figures
 from interviewer.understanding.judge import Judge, is_nothing
@@ -53,17 +54,12 @@ def follow_up(inquiry: Inquiry, model: Model) -> FollowUp | None:
         draft = writer.in_one_call()
         if not draft:
             return None
-        fault = writer.fault_of_form(draft)
+        fit = draft if writer.is_in_form(draft) else None
+    elif writer.is_over():
+        return None
     else:
-        if writer.is_over():
-            return None
-        draft = writer.draft()
-        if fault := writer.fault(draft):
-            draft = writer.draft(draft, fault)
-            fault = writer.fault(draft)
-    if fault:
-        return FollowUp(phrases(inquiry.language).say("probe_plain"), False)
-    return FollowUp(writer.shown(draft), True)
+        fit = next(filter(writer.passes, writer.drafts()), None)
+    return FollowUp(writer.shown(fit), True) if fit else FollowUp(phrases(inquiry.language).say("probe_plain"), False)
 
 
 class _Writer:
@@ -71,11 +67,12 @@ class _Writer:
         self._inquiry, self._model, self._words = inquiry, model, phrases(inquiry.language)
         self._say = grounding.wordings()["follow_up"]
         self._language_name = grounding.language_name(inquiry.language)
-        self._purpose = " ".join(excerpt(text, most=150) for text in (inquiry.brief, inquiry.goal) if text)
+        self._brief, self._goal = (excerpt(text or "", most=150) for text in (inquiry.brief, inquiry.goal))
+        purpose = f"{self._brief} {self._goal}"
         room = grounding.room(model) - estimate_tokens("".join(text for _, text in _examples()))
         share = max(min(_REPLY_TOKENS, room) // len(inquiry.exchanges), 60)
         self._said = "".join(
-            self._say["exchange"].format(ask=excerpt(ask, most=120), reply=excerpt(reply, self._purpose, share))
+            self._say["exchange"].format(ask=excerpt(ask, most=120), reply=excerpt(reply, purpose, share))
             for ask, reply in inquiry.exchanges
         )
 
@@ -88,23 +85,18 @@ class _Writer:
         shares = grounding.shares(self._model, self._prompt(self._say["refuses"]), ("Telling", "Refusing", "Having"))
         if profile_for(self._model).allows("refuses", shares["Refusing"]):
             return True
-        goal = self._inquiry.goal
-        return bool(goal) and self._holds("met", "criterion", purpose=excerpt(goal or "", most=150))
+        return bool(self._goal) and self._holds("met", "criterion", purpose=self._goal)
 
-    def draft(self, refused: str = "", fault: str = "") -> str:
-        prompt = self._prompt(self._task())
-        if fault:
-            again = self._say["again"].format(reason=self._say["faults"][fault], language=self._language_name)
-            prompt = (*prompt, ("assistant", prompts.inert(refused) or "?"), ("user", again))
-        try:
-            return self._model.verbatim(prompt, _TOKENS, ["\n"])
-        except Unusable:
-            return ""
+    def drafts(self) -> Iterator[str]:
+        """The second is asked for afresh. Shown its first, with the reason, a small model only repeats it."""
+        for prompt in (self._drafting(), self._prompt(self._task("again"))):
+            with suppress(Unusable):
+                yield self._model.verbatim(prompt, _TOKENS, ["\n"])
 
     def in_one_call(self) -> str:
-        task = self._task() + self._say["thinker"].format(coming=excerpt(" ".join(self._inquiry.others), self._said))
+        rules = self._say["thinker"].format(coming=excerpt(" ".join(self._inquiry.others), self._said))
         schema = {"type": "object", "properties": {"question": {"type": "string"}}, "required": ["question"]}
-        return str(self._model.structured(self._prompt(task), schema, 2 * _TOKENS)["question"]).strip()
+        return str(self._model.structured(self._drafting(rules), schema, 2 * _TOKENS)["question"]).strip()
 
     def shown(self, draft: str) -> str:
         """The quote is the respondent's own text, never the model's copy of it."""
@@ -116,39 +108,32 @@ class _Writer:
             return f"“{quote}” – {question}"
         return self._words.say("probe_quote", quote=quote, question=question)
 
-    def fault(self, draft: str) -> str | None:
-        if fault := self.fault_of_form(draft):
-            return fault
+    def passes(self, draft: str) -> bool:
+        if not self.is_in_form(draft):
+            return False
         _, question = self._parts(draft)
-        alike = self._alike(question)
-        if any(self._holds("same", "same_question", question=question, other=other) for other in alike):
-            return "asked"
-        if self._is_answered(question):
-            return "answered"
+        same = (self._holds("same", "same_question", question=question, other=one) for one in self._alike(question))
+        if any(same) or self._is_answered(question):
+            return False
         check = self._prompt(self._say["improper"].format(question=question))
         shares, profile = grounding.shares(self._model, check, ("Fine", "Advice", "Untrue")), profile_for(self._model)
-        if profile.allows("advice", shares["Advice"]):
-            return "advice"
-        return "improper" if profile.allows("improper", shares["Untrue"]) else None
+        return not profile.allows("advice", shares["Advice"]) and not profile.allows("improper", shares["Untrue"])
 
-    def fault_of_form(self, draft: str) -> str | None:
+    def is_in_form(self, draft: str) -> bool:
+        """The checks that need no model."""
         inquiry, (quote, text) = self._inquiry, self._parts(draft)
-        if not _ONE_QUESTION.fullmatch(text) or len(text.split()) > MOST_WORDS:
-            return "form"
-        if quote is None:
-            return "quote"
-        if _is_in_another_language(text, inquiry.language):
-            return "language"
-        texts = [text for exchange in inquiry.exchanges for text in exchange]
-        if Figures(texts, [inquiry.language]).stray(text, inquiry.language):
-            return "figure"
+        if quote is None or not _ONE_QUESTION.fullmatch(text) or len(text.split()) > MOST_WORDS:
+            return False
+        figures = Figures([text for exchange in inquiry.exchanges for text in exchange], [inquiry.language])
+        if _is_in_another_language(text, inquiry.language) or figures.stray(text, inquiry.language):
+            return False
         question = Utterance(text, self._words)
         if any(question.plain in Utterance(ask, self._words).plain for ask, _ in inquiry.exchanges):
-            return "asked"
+            return False
         # "Why?" has no word of its own either, and takes up nothing unless a quote comes before it.
         stems = question.stems() | question.stems_of(quote)
         repeats = any(stems <= question.stems_of(asked) for asked in self._asked_elsewhere)
-        return "asked" if repeats and (question.stems() or not quote) else None
+        return not (repeats and (question.stems() or not quote))
 
     def _parts(self, draft: str) -> tuple[str | None, str]:
         """The words that it quotes, as they were typed, and its question. The first is None where nobody said them."""
@@ -170,12 +155,16 @@ class _Writer:
         found = 1 - sum(share for token, share in said.openings if is_nothing(token))
         return not is_nothing(said.text) and bool(new) and profile_for(self._model).allows("answered", found)
 
-    def _task(self) -> str:
-        task: str = self._say["task"].format(language=self._language_name)
+    def _task(self, name: str) -> str:
         # The examples are in English, and so is a small model's draft unless the language is named last.
-        if primary(self._inquiry.language) != "en":
-            task += self._say["language"].format(language=self._language_name)
-        return f"{self._say['purpose'].format(purpose=self._purpose)}{task}"
+        last = "" if primary(self._inquiry.language) == "en" else self._say["language"]
+        return f"{self._say[name]}{last}".format(language=self._language_name)
+
+    def _drafting(self, rules: str = "") -> Prompt:
+        # A small model asks whatever stands last. That suits a goal, but not the brief of a whole study.
+        study = self._brief and self._say["study"].format(brief=self._brief)
+        goal = self._goal and self._say["purpose"].format(purpose=self._goal)
+        return grounding.request(self._model, study + self._said + goal + self._task("task") + rules, _examples())
 
     @property
     def _asked_elsewhere(self) -> list[str]:
