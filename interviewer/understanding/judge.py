@@ -123,6 +123,12 @@ class Judge:
         forced = self._extract("forced", 48, other=excerpt(topic.ask, most=120))
         return forced and Extraction(forced.text, said.confidence, forced.openings)
 
+    def gives(self, topic: Topic) -> bool:
+        """Whether the reply has words that answer this question, with no options to guess among."""
+        name, blanks = self._for(topic, "brief")
+        said = self._extract(name, 48, **blanks)
+        return said is not None and bool(said.text)
+
     def exact(self, topic: Topic, words: str | None = None) -> float | None:
         """How likely it is that the reply, or these words of it, answers this very question and not one like it."""
         reader = self.about(self._reply if words is None else words, topic.ask)

@@ -17,6 +17,9 @@ def rounds_in(reply: Utterance, listing: Listing, judge: Judge) -> list[Answer]:
     """The model lays the reply out as a table. A cell counts only where the reply bears it out."""
     table = judge.items(listing) or []
     named = [row for row in table if row and _cell(reply, listing.fields[0], row[0]) is not None]
+    # Asked for a table, a small model makes one row even of "just one person" or "a tablet for my heart".
+    if len(named) == 1 and not judge.gives(listing.fields[0]):
+        return []
     answers: list[Answer] = []
     for offset, row in enumerate(named[: listing.last - listing.first + 1]):
         for column, (field, text) in enumerate(zip(listing.fields, row, strict=False)):

@@ -26,7 +26,7 @@ from interviewer.understanding.commands import (
     Withdraw,
 )
 from interviewer.understanding.corrections import changed, corrections, new_values
-from interviewer.understanding.judge import MOST_OPTIONS, Judge
+from interviewer.understanding.judge import MOST_OPTIONS, Judge, labels_of
 from interviewer.understanding.moves import move_in
 from interviewer.understanding.open_answers import graded, meets_any
 from interviewer.understanding.situation import Situation, Topic
@@ -63,7 +63,7 @@ def read(reply: Utterance, asked: Topic, situation: Situation, judge: Judge) -> 
     if isinstance(found, Answer) and (_speaks_for_itself(reply, asked, found, judge) or _is_an_answer(judge)):
         return _with_the_rest(reply, asked, found, situation, judge)
     if commands := other_intent(reply, situation, judge):
-        return commands
+        return _on_the_same_scale(commands, reply, asked, situation, judge) or commands
     if isinstance(found, Answer) and (asked.find(reply.text) or _is_related(found, judge)):
         held = replace(found, standing="held") if found.standing == "sure" else found
         return _with_the_rest(reply, asked, held, situation, judge)
@@ -98,6 +98,23 @@ def other_intent(reply: Utterance, situation: Situation, judge: Judge) -> list[C
             return [replace(own, standing="held", by_model=True)]
         return [Unknown(by_model=True) if intent == "Unknown" else Skip(by_model=True)]
     return []
+
+
+def _on_the_same_scale(
+    commands: list[Command], reply: Utterance, asked: Topic, situation: Situation, judge: Judge
+) -> list[Command]:
+    """An option that an earlier question has too is for the one asked, unless the model is sure of a correction.
+
+    In a row of statements, a small model takes any disagreement for a correction of the answer before.
+    """
+    change, intent = commands[0], judge.intent()
+    if not isinstance(change, Answer) or not isinstance(asked.answer, Options) or intent is None:
+        return []
+    alike = any(one.key == change.key and labels_of(one) == labels_of(asked) for one in situation.earlier)
+    values = [mention.value for mention in asked.find(reply.text) if mention.value is not None]
+    if not alike or len(values) != 1 or judge.may_store("passes", intent[1]):
+        return []
+    return [Answer(asked.key, values[0], reply.text, "confirm", by_model=True)]
 
 
 def _asked_of_us(reply: Utterance, situation: Situation, judge: Judge) -> list[Command]:

@@ -53,6 +53,10 @@ class ThinkingJudge(Judge):
         text = self._found.get("answer", "") if topic.ask == self._ask else next(given, "")
         return Extraction("", 0) if is_nothing(text) else Extraction(text, 1)
 
+    def gives(self, topic: Topic) -> bool:
+        """It has thought about its list, and a second look would cost a second thought."""
+        return True
+
     def exact(self, topic: Topic, words: str | None = None) -> float | None:
         said = self.restate(topic)
         return said.confidence if said else None

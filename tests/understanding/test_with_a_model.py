@@ -156,6 +156,23 @@ def test_options_that_the_model_only_recites_are_not_proposed(ask, said, propose
     assert ask([REASON, way], pick=said).say(TOLD).proposed == proposed
 
 
+@pytest.mark.parametrize(("name", "proposed"), [("NONE", {}), ("heart", {"pills[1].name": "heart"})])
+def test_a_lone_row_counts_only_where_the_reply_answers_its_first_question(ask, name, proposed):
+    takes = {"id": "takes", "ask": "Do you take any?", "type": "yes_no"}
+    called = {"id": "name", "ask": "What is it called?", "type": "text"}
+    pills = {"repeat": "pills", "when": "takes", "more": "Any more?", "questions": [called]}
+    chat = ask([takes, pills], box="Yes", list="heart", brief=name).say("I do take a tablet for my heart")
+    assert (chat.values, chat.proposed) == ({"takes": True}, proposed)
+
+
+@pytest.mark.parametrize(("correction", "key"), [(0.6, "easy"), (0.99, "good")])
+def test_an_option_of_a_shared_scale_changes_the_answer_before_only_as_a_sure_correction(ask, correction, key):
+    row = [{"id": name, "ask": f"It is {name}.", "options": ["Agree", "Disagree"]} for name in ("good", "easy")]
+    move = chances(Correction=correction, Answer=1 - correction)
+    chat = ask(row, move=move, pick={"Going by": "Disagree"}, exact="Wrong").say("Agree", "I would have to disagree")
+    assert (chat.at, chat.proposed) == (("confirm", key), {key: "Disagree"})
+
+
 def test_the_end_of_a_long_story_is_read_too(ask):
     chat = ask([REASON, SMOKES], box={"I smoke": "Yes"}).say("It went on and on like this. " * 600 + "I smoke.")
     assert (chat.proposed, chat["smokes"].quote) == ({"smokes": True}, "I smoke.")
