@@ -41,6 +41,21 @@ def bare_reply(reply: Utterance, situation: Situation) -> Command | None:
 
 
 def read(reply: Utterance, situation: Situation, judge: Judge) -> list[Command]:
+    commands = _read(reply, situation, judge)
+    return [Aside(), Disagree()] if any(_may_be_a_line(one, reply, situation) for one in commands) else commands
+
+
+def _may_be_a_line(command: Command, reply: Utterance, situation: Situation) -> bool:
+    """On a numbered screen, the 4 of "not those in 4" is no value for an answer that the reply does not name."""
+    lines = range(1, len(situation.listed) + 1)
+    if not isinstance(command, Answer) or situation.asked or command.value not in lines:
+        return False
+    topic = next((topic for topic in situation.earlier if topic.key == command.key), None)
+    is_its_only_figure = [token.word for token in reply.tokens if token.word.isdecimal()] == [str(command.value)]
+    return topic is not None and is_its_only_figure and not reply.shares_a_stem(f"{topic.label} {topic.ask}")
+
+
+def _read(reply: Utterance, situation: Situation, judge: Judge) -> list[Command]:
     asked, words = situation.asked, reply.words
     agreed, rest = assent(reply, situation.context)
     if situation.focus.deciding:

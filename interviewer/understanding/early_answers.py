@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from interviewer.answers.base import Value
+from interviewer.answers.choice import MultiChoice
 from interviewer.answers.options import Options
 from interviewer.answers.yes_no import YesNo
 from interviewer.models.profiles import Reading
@@ -13,6 +14,7 @@ from interviewer.understanding.excerpts import passages
 from interviewer.understanding.judge import Judge, strength
 from interviewer.understanding.situation import Topic
 from interviewer.understanding.utterance import Span, Utterance
+from interviewer.understanding.values import checked_ticks
 
 _MOST_BESIDE = 5
 """How many questions are tried for the words beside an answer. Each costs the respondent a second or two."""
@@ -72,6 +74,7 @@ def _mentions(reply: Utterance, topic: Topic, taken: Sequence[Span]) -> list[tup
 def _claim(reply: Utterance, topic: Topic, taken: Sequence[Span], judge: Judge) -> _Claim | None:
     judge.step()
     reading: Reading
+    value: Value
     if isinstance(topic.answer, YesNo):
         if (shares := judge.box(topic)) is None:
             return None
@@ -83,6 +86,10 @@ def _claim(reply: Utterance, topic: Topic, taken: Sequence[Span], judge: Judge) 
         if (said := judge.restate(topic)) is None or (found := _borne_out(reply, topic, said.text, taken)) is None:
             return None
         (value, span), likely, reading = found, min(strength(said), said.confidence or 0), "early_value"
+        if isinstance(topic.answer, MultiChoice) and span is None:
+            named = [one for values, _ in _mentions(reply, topic, taken) for one in values]
+            if not (value := checked_ticks(topic, value, named, judge)):
+                return None
     if not judge.profile.allows(reading, likely):
         return None
     quote = reply.sentence_of(span) if span else reply.closest_sentence(topic.ask)
@@ -99,10 +106,11 @@ def _borne_out(reply: Utterance, topic: Topic, said: str, taken: Sequence[Span])
     for value, span in mentions:
         if any(mention.value == value for mention in read) or (copied and copied.overlaps(span)):
             return value, span
-    # With no answer to give, a small model may recite the options.
-    if isinstance(topic.answer, Options) and len(read) == 1 and read[0].value and not read[0].doubtful:
-        return read[0].value, None
-    return None
+    # With no answer to give, a small model may recite the options, or pick "Other".
+    if not isinstance(topic.answer, Options) or len(read) != 1 or not read[0].value or read[0].doubtful:
+        return None
+    is_other = any(read[0].value in (other, [other]) for other in topic.answer.with_role("other"))
+    return None if is_other else (read[0].value, None)
 
 
 def _settled(claims: list[_Claim]) -> list[_Claim]:

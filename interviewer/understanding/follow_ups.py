@@ -44,7 +44,7 @@ class Inquiry:
 class FollowUp:
     text: str
     by_model: bool
-    """False for the plain one, which stands in where both drafts failed."""
+    """False for the plain one, which stands in where every draft failed."""
 
 
 def follow_up(inquiry: Inquiry, model: Model) -> FollowUp | None:
@@ -88,8 +88,16 @@ class _Writer:
         return bool(self._goal) and self._holds("met", "criterion", purpose=self._goal)
 
     def drafts(self) -> Iterator[str]:
-        """The second is asked for afresh. Shown its first, with the reason, a small model only repeats it."""
-        for prompt in (self._drafting(), self._prompt(self._task("again"))):
+        """Each is asked for afresh, and more plainly. Shown its last with the reason, a small model only repeats it."""
+        ask, reply, draft = self._say["again_example"]
+        asked = self._say["exchange"].format(ask=ask, reply=reply) + self._say["again"].format(language="English")
+        examples = (*_examples(), ("user", asked), ("assistant", draft))
+        again = self._task("again")
+        for prompt in (
+            self._drafting(),
+            grounding.request(self._model, self._said + again, examples),
+            self._prompt(again),
+        ):
             with suppress(Unusable):
                 yield self._model.verbatim(prompt, _TOKENS, ["\n"])
 

@@ -4,8 +4,8 @@ Three things are asked: what the model reads, whether the type's parser finds th
 the thing that was asked. To "When was the accident?", both readers find 4 March in "I went to hospital on March 4".
 """
 
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from itertools import compress
 from statistics import geometric_mean
 
 from interviewer.answers.base import Mention, Value
@@ -111,11 +111,13 @@ def _likelier(topic: Topic, parsed: Mention, read: Value, judge: Judge) -> Value
     """The model knows better which option is meant, and the parser how a number or a date is written."""
     if not isinstance(topic.answer, MultiChoice):
         return read if isinstance(topic.answer, Options) else parsed.value
-    # Given a list, a small model also ticks what merely goes with the others.
-    kept = (
-        one in parsed.value or judge.profile.allows("criterion", judge.covers(topic.show([one])) or 0) for one in read
-    )
-    return list(compress(read, kept)) or parsed.value
+    return checked_ticks(topic, read, parsed.value, judge) or parsed.value
+
+
+def checked_ticks(topic: Topic, ticks: Sequence[str], parsed: Container[str], judge: Judge) -> list[str]:
+    """Given a list, a small model also ticks what merely goes with the reply, so each of its own is checked alone."""
+    likely = {one: judge.covers(topic.show([one])) for one in ticks if one not in parsed}
+    return [one for one in ticks if (share := likely.get(one)) is None or judge.profile.allows("criterion", share)]
 
 
 def _unlisted(reply: Utterance, topic: Topic, restated: Extraction, judge: Judge) -> Answer | None:

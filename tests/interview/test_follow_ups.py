@@ -119,7 +119,7 @@ def test_a_draft_in_the_wrong_form_gets_one_more_try(study, draft):
 @pytest.mark.parametrize(
     "verdict", [{"answered": "Late"}, {"improper": "Untrue"}, {"improper": "Advice"}, {"same": "Yes"}]
 )
-def test_the_plain_one_replaces_what_fails_twice_and_is_asked_once(study, verdict):
+def test_the_plain_one_replaces_what_fails_every_time_and_is_asked_once(study, verdict):
     chat = study(writes(*["What did the bus ticket cost?"] * 4, **verdict)).say(LATE)
     assert (chat.turn.message, chat.turn.aside) == (PLAIN, None)
     assert (chat.say("I had to walk home").turn.question_id, chat["trip"].replies[1].probe_by_model) == ("fare", False)

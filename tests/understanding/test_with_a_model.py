@@ -150,9 +150,9 @@ def test_a_story_is_read_for_every_question_and_confirmed_on_one_screen(ask):
     assert (chat.say("yes").values, chat.at) == ({"reason": TOLD, **found, "age": 42}, ("ask", "n0"))
 
 
-@pytest.mark.parametrize(("said", "proposed"), [("Car; Bus; Walk", {}), ("Car", {"way": "Car"})])
-def test_options_that_the_model_only_recites_are_not_proposed(ask, said, proposed):
-    way = {"id": "way", "ask": "How do you get here?", "options": ["Bus", "Car"]}
+@pytest.mark.parametrize(("said", "proposed"), [("Car; Bus; Walk", {}), ("Other", {}), ("Car", {"way": "Car"})])
+def test_options_that_the_model_only_recites_or_falls_back_on_are_not_proposed(ask, said, proposed):
+    way = {"id": "way", "ask": "How do you get here?", "options": ["Bus", "Car", "Other"]}
     assert ask([REASON, way], pick=said).say(TOLD).proposed == proposed
 
 
@@ -171,6 +171,21 @@ def test_an_option_of_a_shared_scale_changes_the_answer_before_only_as_a_sure_co
     move = chances(Correction=correction, Answer=1 - correction)
     chat = ask(row, move=move, pick={"Going by": "Disagree"}, exact="Wrong").say("Agree", "I would have to disagree")
     assert (chat.at, chat.proposed) == (("confirm", key), {key: "Disagree"})
+
+
+@pytest.mark.parametrize(("covers", "proposed"), [({"cough": "No"}, {"symptoms": ["fever"]}), ("No", {})])
+def test_each_tick_that_the_model_infers_from_a_story_is_checked_alone(ask, covers, proposed):
+    chat = ask([REASON, SYMPTOMS], pick="Fever; Cough", covers=covers)
+    assert chat.say("I have been burning up ever since we came back from the coast").proposed == proposed
+
+
+@pytest.mark.parametrize(("reply", "pain"), [("no, none of that in 2", 7), ("no, the pain is more like 2", 2)])
+def test_the_number_of_a_line_is_not_taken_for_a_new_value(ask, reader, reply, pain):
+    chat = ask([REASON, PAIN, SMOKES], brief="7", box="Yes").say(
+        "I smoke and my ear has hurt all week, about 7 I would say"
+    )
+    reader.behaviour = reads(brief="2", box="No", move="Correction")
+    assert chat.say(reply).proposed == {"pain": pain, "smokes": True}
 
 
 def test_the_end_of_a_long_story_is_read_too(ask):
