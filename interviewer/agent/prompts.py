@@ -158,7 +158,10 @@ def headings(question: str, offered: Mapping[str, Source]) -> Prompt:
 
 def answers(question: str, source: Source) -> Prompt:
     text = data(replace(source, text=excerpt(source.text, question, _GLANCE)).shown, question, 2 * _GLANCE)
-    return (("user", wording("answers").format(text=text, question=data(question, "", 150))),)
+    turns: list[Message] = []
+    for passage, asked, verdict in _wordings()["answers_examples"]:
+        turns += [("user", wording("answers").format(text=passage, question=asked)), ("assistant", verdict)]
+    return (*turns, ("user", wording("answers").format(text=text, question=data(question, "", 150))))
 
 
 def data(text: str, about: str, most: int) -> str:

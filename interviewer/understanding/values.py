@@ -92,6 +92,8 @@ def _parsed_twice(
     if len(read) != 1 or read[0].value is None:
         if not values and isinstance(topic.answer, Options) and topic.answer.other:
             return _unlisted(reply, topic, restated, judge)
+        if only and not restated.text and _means_none(topic, only.value, judge):
+            return Answer(topic.key, only.value, reply.text, "held", by_model=True)
         if only is None or (only.doubtful and not restated.text):
             return None
         return _if_likely(reply, topic, only.value, restated, "held", judge)
@@ -105,6 +107,14 @@ def _parsed_twice(
         guessed = not judge.profile.allows("inferred", strength(restated))
         return None if guessed else _if_likely(reply, topic, value, restated, "held", judge)
     return _if_likely(reply, topic, _likelier(topic, only, value, judge) if only else value, restated, "confirm", judge)
+
+
+def _means_none(topic: Topic, parsed: Value, judge: Judge) -> bool:
+    """Of a list, the model's "NONE" is both "no answer" and "none of these". Whether the reply is a no tells which."""
+    if not isinstance(topic.answer, MultiChoice) or not topic.answer.exclusive_values.issuperset(parsed):
+        return False
+    shares = judge.box(topic)
+    return shares is not None and judge.profile.allows("likely_yes_no", shares["No"])
 
 
 def _likelier(topic: Topic, parsed: Mention, read: Value, judge: Judge) -> Value:

@@ -188,6 +188,11 @@ def test_the_number_of_a_line_is_not_taken_for_a_new_value(ask, reader, reply, p
     assert chat.say(reply).proposed == {"pain": pain, "smokes": True}
 
 
+@pytest.mark.parametrize(("box", "proposed"), [("No", {"symptoms": []}), ("Unknown", {})])
+def test_none_of_a_list_is_told_from_no_answer(ask, box, proposed):
+    assert ask([SYMPTOMS, AGE], pick="NONE", box=box).say("none of them, touch wood").proposed == proposed
+
+
 def test_the_end_of_a_long_story_is_read_too(ask):
     chat = ask([REASON, SMOKES], box={"I smoke": "Yes"}).say("It went on and on like this. " * 600 + "I smoke.")
     assert (chat.proposed, chat["smokes"].quote) == ({"smokes": True}, "I smoke.")
