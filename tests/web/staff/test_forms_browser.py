@@ -41,7 +41,10 @@ def pick(page, label, option):
 def add(page, wording):
     page.get_by_label("Wording").fill(wording)
     press(page, "Add")
-    expect(page.get_by_label("Question", exact=True)).to_have_value(wording)
+    # The last question's box stays beside the new one until the page's script has run to its end.
+    boxes = page.get_by_label("Question", exact=True)
+    expect(boxes.last).to_have_value(wording)
+    expect(boxes).to_have_count(1)
 
 
 def test_a_form_is_made_tried_published_and_withdrawn(site):
