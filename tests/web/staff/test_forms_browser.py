@@ -41,6 +41,10 @@ def pick(page, label, option):
 def add(page, wording):
     page.get_by_label("Wording").fill(wording)
     press(page, "Add")
+    shows_question(page, wording)
+
+
+def shows_question(page, wording):
     # The last question's box stays beside the new one until the page's script has run to its end.
     boxes = page.get_by_label("Question", exact=True)
     expect(boxes.last).to_have_value(wording)
@@ -111,11 +115,11 @@ def test_a_second_admin_is_told_and_keeps_what_they_typed(site):
     pages = site.page, site.page.context.new_page()
     for page in pages:
         page.goto(f"{site.url}/staff?page=forms&form=visit&item=questions.0")
-        expect(page.get_by_label("Question", exact=True)).to_have_value("Why have you come?")
+        shows_question(page, "Why have you come?")
     for page, wording in zip(pages, ("The first's", "The second's"), strict=True):
         page.get_by_label("Question", exact=True).fill(wording)
         page.get_by_role("heading", name="Visit").click()
         expect(page.get_by_text("Changes not yet published")).to_be_visible()
     expect(page.locator(".st-key-told")).to_contain_text("has changed this form in the meantime")
     expect(page.locator(".form-code")).to_have_text("The second's")
-    expect(page.get_by_label("Question", exact=True)).to_have_value("The first's")
+    shows_question(page, "The first's")
