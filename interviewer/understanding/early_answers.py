@@ -86,12 +86,12 @@ def _claim(reply: Utterance, topic: Topic, taken: Sequence[Span], judge: Judge) 
         if (said := judge.restate(topic)) is None or (found := _borne_out(reply, topic, said.text, taken)) is None:
             return None
         (value, span), likely, reading = found, min(strength(said), said.confidence or 0), "early_value"
-        if isinstance(topic.answer, MultiChoice) and span is None:
-            named = [one for values, _ in _mentions(reply, topic, taken) for one in values]
-            if not (value := checked_ticks(topic, value, named, judge)):
-                return None
     if not judge.profile.allows(reading, likely):
         return None
+    if isinstance(topic.answer, MultiChoice) and span is None:
+        named = [one for values, _ in _mentions(reply, topic, taken) for one in values]
+        if not (value := checked_ticks(topic, value, named, judge)):
+            return None
     quote = reply.sentence_of(span) if span else reply.closest_sentence(topic.ask)
     return _Claim(topic, Answer(topic.key, value, quote, "held", True, judge.confidence(likely)), likely, span)
 
