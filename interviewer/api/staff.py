@@ -122,18 +122,17 @@ async def export_interviews(request: Request, questionnaire_id: str, wanted: Ann
         try:
             if wanted.anonymous and kind.anonymous and not exports.left_out(engine.archive, questionnaire_id, present):
                 unmarked.append(True)
-            exports.export(
+            exports.Export(
                 engine.archive,
                 questionnaire_id,
                 wanted.format.value,
-                file,
                 anonymous=wanted.anonymous,
                 free_text=wanted.free_text,
                 exact_times=wanted.exact_times,
                 actor=actor,
                 present=present,
                 selection=Selection(tuple(wanted.id), wanted.since, wanted.until, UTC),
-            )
+            ).write(file)
         except InterviewerError as error:
             if isinstance(error, StorageError) and not isinstance(error, Damaged):
                 raise

@@ -64,7 +64,7 @@ def sheet_of(source: Source) -> Sheet:
     settings, state = source.design.document, session.state
     logo = own_file(source.design, settings.logo) if settings.logo else office.logo and Path(office.logo).expanduser()
     flags = state.raised() if source.for_staff else []
-    refused = state.ended is not None and state.ended.reason == CONSENT_REFUSED
+    refused = state.stopped_for == CONSENT_REFUSED
     made = words["made"].format(time=source.moment(datetime.now(UTC)))
     return Sheet(
         language=source.language,

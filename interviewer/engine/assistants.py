@@ -45,6 +45,11 @@ class AssistantCache:
                 self._built[questionnaire] = self._assistants(questionnaire, agent), agent
             return self._built[questionnaire]
 
+    def prepare(self, questionnaire: Questionnaire) -> None:
+        """Check its helper, and have that index its files in the background."""
+        if agent := self.build(questionnaire)[1]:
+            threading.Thread(target=_index, args=(agent,), name="indexer", daemon=True).start()
+
     def _agent(self, questionnaire: Questionnaire, embedder: Callable[[], Embedder | None]) -> "Agent | None":
         tools, helper = (questionnaire.definition.get(key) for key in ("tools", "helper"))
         if tools is None and helper is None:
@@ -76,3 +81,10 @@ class AssistantCache:
 
             self._found_embedder = find_embedder()
         return self._found_embedder
+
+
+def _index(agent: "Agent") -> None:
+    try:
+        agent.warm()
+    except InterviewerError as error:
+        _log.warning("The helper's files could not be read: %s", error)

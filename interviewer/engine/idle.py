@@ -3,15 +3,6 @@
 from collections.abc import Iterable
 
 from interviewer.record import events as e
-from interviewer.record.state import State
-
-IDLE = "idle"
-"""The end reason of an interview that was left alone for too long."""
-
-
-def is_idle(state: State) -> bool:
-    """An author's own ending may have any reason, but its status is "complete"."""
-    return state.ended is not None and (state.ended.status, state.ended.reason) == ("stopped", IDLE)
 
 
 def asked_again(record: Iterable[e.Event], number: int) -> int:

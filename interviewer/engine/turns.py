@@ -7,18 +7,19 @@ import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, tzinfo
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from interviewer.base import settings
 from interviewer.base.errors import InterviewerError, LimitReached, StaleTurn, UnknownInterview
 from interviewer.engine import idle
 from interviewer.engine.assistants import AssistantCache
+from interviewer.engine.leaving import would_end
 from interviewer.engine.limits import Limits
 from interviewer.engine.narrator import Narrator
+from interviewer.engine.resending import repeated_turn
 from interviewer.engine.sent_files import NO_FILES, SentFiles
-from interviewer.interview import chance, consent, interventions, narrative, warming
+from interviewer.engine.versions import Versions
+from interviewer.interview import chance, interventions, narrative, warming
 from interviewer.interview.archive import Archive
 from interviewer.interview.evaluating import Evaluate
 from interviewer.interview.nodes import checked, replied
@@ -31,13 +32,10 @@ from interviewer.models.interface import Model
 from interviewer.models.queue import one_turn
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
-from interviewer.record.state import State, fold
-from interviewer.record.views import Attachment, Result, Turn
-from interviewer.storage import definitions, erasure
+from interviewer.record.state import fold
+from interviewer.record.views import Result, Turn
+from interviewer.storage import erasure
 from interviewer.storage.store import Head, Store, is_valid_id
-
-if TYPE_CHECKING:
-    from interviewer.agent.loop import Agent
 
 _log = logging.getLogger(__name__)
 
@@ -56,17 +54,14 @@ class Engine:
         allow_web: bool = False,
     ) -> None:
         self.store = Store(database)
-        definitions.separate(self.store.database)
         self.archive = Archive(self.store)
+        self._versions = Versions(self.archive)
         self.limits = Limits(self.store.database)
         self.model = model
         self.allow_web = settings.allow_web(allow_web)
-        self._assistants = AssistantCache(model, allow_web=self.allow_web)
-        self.threads = Threads(model, confidence, evaluate, self._assistants)
-        self.questionnaire = lru_cache(maxsize=64)(self._restore)
-        """The questionnaire of a stored version."""
+        self.assistants = AssistantCache(model, allow_web=self.allow_web)
+        self.threads = Threads(model, confidence, evaluate, self.assistants)
         self._warming = warming
-        self._loaded: WeakValueDictionary[str, Questionnaire] = WeakValueDictionary()
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._guard = threading.Lock()
         self.narrator = Narrator(self.store, self._load, model)
@@ -80,18 +75,10 @@ class Engine:
         if self.model:
             warming.warm(self.model)
 
-    def prepare(self, questionnaire: Questionnaire) -> None:
-        """Check its helper, and have that index its files in the background."""
-        if agent := self._assistants.build(questionnaire)[1]:
-            threading.Thread(target=_warm, args=(agent,), name="indexer", daemon=True).start()
-
     def register(self, questionnaire: Questionnaire) -> Questionnaire:
         """Check its helper, store its version, and give it with the id that its interviews have in this database."""
-        self._assistants.build(questionnaire)
-        known = self._loaded.get(questionnaire.version)
-        if known is None or (known.folder, known.id_from) != (questionnaire.folder, questionnaire.id_from):
-            known = self._loaded[questionnaire.version] = definitions.register(self.store.database, questionnaire)
-        return questionnaire if questionnaire.id == known.id else known
+        self.assistants.build(questionnaire)
+        return self._versions.register(questionnaire)
 
     def start(
         self,
@@ -157,18 +144,18 @@ class Engine:
                 state = thread.session.state
                 if pending := state.pending:
                     after = self._finish(thread, again=True)
-                    if after and _is_withdrawn(state):
+                    if after and state.stopped_for == e.WITHDRAWN:
                         return after
                     if turn is None and after and after.kind == "retry" and pending.text != text:
                         number = after.number
-                elif idle.is_idle(state) and number in (state.number - 1, state.number):
+                elif state.stopped_for == e.IDLE and number in (state.number - 1, state.number):
                     number = state.number - 1 if turn is None else number
                     self._reopen(thread)
                 elif number != state.number or state.ended:
                     self.threads.put_back(thread)
                     record = self.store.events(interview_id)
                     if (later := idle.asked_again(record, number)) == number:
-                        return _repeated(thread.session, record, number, text, files.described(number))
+                        return repeated_turn(thread.session, record, number, text, files.described(number))
                     number = later
                 else:
                     self._admit(thread, text, files)
@@ -195,7 +182,7 @@ class Engine:
         """Open an interview again if it was stopped as idle. Any other is left as it is."""
         with self._lock(interview_id):
             while self._head(interview_id).status == "stopped":
-                if not idle.is_idle((thread := self._load(interview_id)).session.state):
+                if (thread := self._load(interview_id)).session.state.stopped_for != e.IDLE:
                     return
                 self._reopen(thread)
 
@@ -269,34 +256,10 @@ class Engine:
             if files.uploads and not (asked and asked.turn.attach and asked.focus.key == files.key):
                 raise StaleTurn("The files are for a question that is not being asked any more.")
             self.limits.admit_files(interview_id, sum(len(one.content) for one in files.uploads))
-            self.limits.admit_reply(thread.session, text, lambda: self._would_end(interview_id, text))
+            self.limits.admit_reply(thread.session, text, lambda: would_end(self._load(interview_id), text))
         except (LimitReached, StaleTurn):
             self.threads.put_back(thread)
             raise
-
-    def _would_end(self, interview_id: str, text: str) -> bool:
-        """Whether the reply ends the interview, or asks for a withdrawal. It is tried on a copy, with no model."""
-        copy = self._load(interview_id)
-        state = copy.session.state
-
-        def attempt(reply: str) -> None:
-            state.apply(replied(copy.session, reply))
-            self._without_model.run(copy, {"text": reply})
-
-        attempt(text)
-        if state.ended:
-            return True
-        # The first button of a confirmation says yes.
-        if state.asked and (options := state.asked.turn.options):
-            attempt(options[0].label)
-        return _is_withdrawn(state)
-
-    @cached_property
-    def _without_model(self) -> Threads:
-        return Threads(None, settings.DEFAULT_CONFIDENCE, None)
-
-    def _restore(self, version: str) -> Questionnaire:
-        return self._loaded.get(version) or self.archive.questionnaire(version)
 
     def _lock(self, interview_id: str) -> threading.Lock:
         """It only saves the model a second reading. The record's conditions are what keep a turn single."""
@@ -327,7 +290,7 @@ class Engine:
             raise
 
     def _load(self, interview_id: str) -> Thread:
-        questionnaire = self.questionnaire(self._head(interview_id).version)
+        questionnaire = self._versions.get(self._head(interview_id).version)
         events = self.store.events(interview_id)
         return Thread(Session(questionnaire, fold(events)), len(events))
 
@@ -355,7 +318,7 @@ class Engine:
             if thread.session.state.pending != pending:
                 return None
             self.threads.run(thread, {"text": pending.text, "unreadable": True})
-        if _is_withdrawn(thread.session.state):
+        if thread.session.state.stopped_for == e.WITHDRAWN:
             # The erasure is this turn's second commit, so no ending is stored for a webhook to tell of.
             self.withdraw(interview_id)
         elif not self.store.append(interview_id, thread.sequence, thread.session.new):
@@ -380,29 +343,3 @@ class Engine:
             self.narrator.begin(turn.interview_id)
         else:
             warming.warm_for(self.model, session, turn)
-
-
-def _is_withdrawn(state: State) -> bool:
-    """An author's own ending may have any reason, but its status is "complete"."""
-    return state.ended is not None and (state.ended.status, state.ended.reason) == ("stopped", e.WITHDRAWN)
-
-
-def _repeated(session: Session, events: Sequence[e.Event], number: int, text: str, files: list[Attachment]) -> Turn:
-    """The turn that followed this same reply before."""
-    state = session.state
-    turns = {event.turn.number: event.turn for event in events if isinstance(event, e.Asked)}
-    same = (number, text, files) in ((one.turn, one.text, one.files) for one in events if isinstance(one, e.Replied))
-    if state.ended and state.ended.reason == e.CONSENT_REFUSED:
-        same = not consent.agrees(session, text)
-    if same and isinstance(number, int) and number + 1 in turns:
-        return turns[number + 1]
-    if state.ended and number == state.number:
-        raise StaleTurn("This interview has ended, and takes no more replies.")
-    raise StaleTurn(f"The reply is for turn {number!r}, but the interview is at turn {state.number}.")
-
-
-def _warm(agent: "Agent") -> None:
-    try:
-        agent.warm()
-    except InterviewerError as error:
-        _log.warning("The helper's files could not be read: %s", error)

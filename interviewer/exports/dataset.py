@@ -34,7 +34,7 @@ class Dataset:
         """One at a time, the oldest first. Each comes with its stored id, which is not to be written out."""
         for session in self.source:
             name = session.state.started.interview_id
-            if session.state.ended and session.state.ended.reason == CONSENT_REFUSED:
+            if session.state.stopped_for == CONSENT_REFUSED:
                 # Its flags are kept so that staff can act on them. Without consent they are no data.
                 session.state = replace(session.state, flags={}, summary="")
             if self.anonymiser:

@@ -284,7 +284,7 @@ def _fixed(session: Session) -> list[Any]:
         ended and ended.at.isoformat(),
         session.questionnaire.version,
         state.language,
-        True if state.consent else False if ended and ended.reason == CONSENT_REFUSED else None,
+        True if state.consent else False if state.stopped_for == CONSENT_REFUSED else None,
         [f"{flag.id} ({flag.level})" for flag in state.raised()] or None,
         state.consent,
     ]

@@ -14,7 +14,6 @@ from interviewer.interview.search import matcher
 from interviewer.interview.session import Session
 from interviewer.questionnaire.loader import restore
 from interviewer.questionnaire.schema import Questionnaire
-from interviewer.record.events import CONSENT_REFUSED
 from interviewer.record.state import fold
 from interviewer.record.views import Attachment
 from interviewer.storage import attachments
@@ -142,4 +141,4 @@ class Archive:
 
 def _countable(digest: Digest) -> Digest:
     """A flag that outlives a refused consent is kept for the person's safety, and not as data."""
-    return digest.model_copy(update={"flags": []}) if digest.end_reason == CONSENT_REFUSED else digest
+    return digest.model_copy(update={"flags": []}) if digest.lacks_consent else digest

@@ -120,7 +120,7 @@ def ask(session: Session, focus: e.Focus, *, rules_only: bool) -> Turn:
     elif focus.key and is_models(session, focus.key, focus.probe):
         aside, text = "\n\n".join(filter(None, (aside, text))), ""
     intro = session.render(session.questionnaire.intro) if state.asked is None else ""
-    refused = state.ended is not None and state.ended.reason in (e.CONSENT_REFUSED, e.WITHDRAWN)
+    refused = state.stopped_for in (e.CONSENT_REFUSED, e.WITHDRAWN)
     notices = [] if refused else [*_just_held(session, focus), *session.notices]
     code, redirect = completion.code_and_redirect(session) if focus.kind == "done" else (None, None)
     told = code and session.words.say("completion_code", code=code)
@@ -197,9 +197,8 @@ def _frame(session: Session, focus: e.Focus) -> tuple[str, list[Option]]:
 
 
 def _farewell(session: Session) -> str:
-    ended = session.state.ended
-    if ended and ended.status == "stopped":
-        return session.words.say(ended.reason if ended.reason in (e.CONSENT_REFUSED, e.WITHDRAWN) else "stopped")
+    if reason := session.state.stopped_for:
+        return session.words.say(reason if reason in (e.CONSENT_REFUSED, e.WITHDRAWN) else "stopped")
     step = flow.next_step(session)
     early = session.render(step.item.say, step) if step and isinstance(step.item, Ending) else ""
     return early or session.render(session.questionnaire.closing) or session.words.say("closing")

@@ -10,7 +10,7 @@ from interviewer.base.text import fold
 from interviewer.interview.plan import MORE
 from interviewer.interview.session import Session
 from interviewer.questionnaire.schema import Computed
-from interviewer.record.events import LOADED
+from interviewer.record.events import CONSENT_REFUSED, LOADED
 from interviewer.record.views import Flag, Progress, Status
 from interviewer.storage.store import URGENCY, Head
 
@@ -44,6 +44,10 @@ class Digest(BaseModel):
     def day(self, zone: tzinfo | None = None) -> date | None:
         """When it was answered. For a loaded row `started_at` is only when it was loaded."""
         return self.stated_day if self.end_reason == LOADED else self.started_at.astimezone(zone).date()
+
+    @property
+    def lacks_consent(self) -> bool:
+        return (self.status, self.end_reason) == ("stopped", CONSENT_REFUSED)
 
     @property
     def seconds(self) -> float | None:

@@ -35,7 +35,7 @@ class Shown(str):
 def summarise(session: Session, *, for_staff: bool = True) -> str:
     """For the respondent, flags, hidden values and computed values that the author does not show are left out."""
     state = session.state
-    if state.ended and state.ended.reason in (CONSENT_REFUSED, WITHDRAWN):
+    if state.stopped_for in (CONSENT_REFUSED, WITHDRAWN):
         return ""
     if not (source := session.questionnaire.summary.template):
         return _default(session, for_staff)

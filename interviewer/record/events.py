@@ -305,5 +305,7 @@ EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 CONSENT_REFUSED = "consent_refused"
 WITHDRAWN = "withdrawn"
 """The respondent asked for their answers to be deleted. The engine then erases the interview."""
+IDLE = "idle"
+"""The end reason of an interview that was left alone for too long."""
 LOADED = "loaded"
 """The end reason of answers that were collected elsewhere."""

@@ -72,6 +72,11 @@ class State:
         return self.started.language
 
     @property
+    def stopped_for(self) -> str | None:
+        """Why it was stopped. An author's ending may have any reason, also "withdrawn", but its status is complete."""
+        return self.ended.reason if self.ended and self.ended.status == "stopped" else None
+
+    @property
     def number(self) -> int:
         """The number of the turn that waits for a reply."""
         return self.asked.turn.number if self.asked else 0

@@ -59,7 +59,7 @@ def opened(
         last.callback(engine.close)
         registered = _registered(files, engine.register)
         for questionnaire in registered.values():
-            engine.prepare(questionnaire)
+            engine.assistants.prepare(questionnaire)
         catalogue = Catalogue(engine, sources, registered)
         first.enter_context(catalogue.watched())
         engine.warm()

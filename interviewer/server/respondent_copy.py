@@ -5,18 +5,13 @@ from datetime import tzinfo
 from interviewer.base.errors import Forbidden
 from interviewer.documents.making import Document, Format, make
 from interviewer.documents.source import Source
-from interviewer.engine.idle import IDLE
 from interviewer.interview import narrative
 from interviewer.interview.archive import Archive
 from interviewer.interview.result import result_of
 from interviewer.interview.session import Session
 from interviewer.interview.summary import summarise
 from interviewer.questionnaire.schema import Computed
-from interviewer.record.events import CONSENT_REFUSED
 from interviewer.record.views import Result, Summary
-
-_OPEN_REASONS = (None, CONSENT_REFUSED, "respondent_stopped", IDLE)
-"""An author's own reason for an ending may name a score or a verdict."""
 
 
 def own_copy(session: Session) -> Result:
@@ -35,7 +30,8 @@ def own_copy(session: Session) -> Result:
         language=result.language,
         model=result.model,
         status=result.status,
-        end_reason=result.end_reason if result.end_reason in _OPEN_REASONS else "finished",
+        # An author's own reason for an ending may name a score or a verdict.
+        end_reason="finished" if result.status == "complete" else result.end_reason,
         consent=result.consent,
         answers=answers,
         computed={key: result.computed[key] for key in shown},

@@ -10,13 +10,13 @@ from datetime import UTC, datetime, timedelta
 from interviewer.base import environment
 from interviewer.base.damage import Damaged
 from interviewer.base.errors import ExpiredLink, InterviewerError, UnknownInterview
-from interviewer.engine.idle import IDLE
 from interviewer.engine.turns import Engine
+from interviewer.record.events import IDLE
 from interviewer.server import webhook_delivery
 from interviewer.storage import activity, erasure, queue
 from interviewer.storage.store import Store
 
-__all__ = ["CHATS", "IDLE", "Retention", "admit", "running", "tidy"]
+__all__ = ["CHATS", "Retention", "admit", "running", "tidy"]
 
 EVERY_SECONDS = 10.0
 CHATS = "chat-"

@@ -21,7 +21,7 @@ from interviewer.staff.records import present_versions
 from interviewer.staff.selection import EVERY, Selection
 from interviewer.storage import audit, paging, queue
 
-__all__ = ["FORMATS", "NOTHING_MARKED", "Export", "count", "export", "left_out", "write_table", "write_zip"]
+__all__ = ["FORMATS", "NOTHING_MARKED", "Export", "count", "left_out", "write_table", "write_zip"]
 
 NOTHING_MARKED = (
     "No question is marked as identifying, so no date of birth is left out and no name is masked. "
@@ -121,38 +121,14 @@ class Export:
         with self.format.parts(self.dataset, alone) as parts:
             yield parts[:1] if alone else parts
 
-
-def export(
-    archive: Archive,
-    questionnaire_id: str,
-    format: str,
-    file: BinaryIO,
-    *,
-    anonymous: bool,
-    actor: Actor,
-    free_text: bool = False,
-    exact_times: bool = False,
-    present: Questionnaire | None = None,
-    selection: Selection = EVERY,
-) -> int:
-    """Write one file that holds everything, and give the count of interviews. The audit log is written first."""
-    job = Export(
-        archive,
-        questionnaire_id,
-        format,
-        anonymous=anonymous,
-        actor=actor,
-        free_text=free_text,
-        exact_times=exact_times,
-        present=present,
-        selection=selection,
-    )
-    with job.parts() as parts:
-        if job.format.several:
-            write_zip(parts, file)
-        else:
-            parts[0].write(file)
-    return job.dataset.size
+    def write(self, file: BinaryIO) -> int:
+        """Write one file that holds everything, and give the count of interviews. The audit log is written first."""
+        with self.parts() as parts:
+            if self.format.several:
+                write_zip(parts, file)
+            else:
+                parts[0].write(file)
+        return self.dataset.size
 
 
 def left_out(archive: Archive, questionnaire_id: str, present: Questionnaire | None = None) -> list[str]:

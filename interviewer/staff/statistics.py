@@ -150,7 +150,7 @@ class _Counter:
             report.seconds.update([] if digest.seconds is None else [round(digest.seconds)])
         elif digest.reached and _name(digest.reached) in layout:
             layout[_name(digest.reached)][0].left += 1
-        elif digest.end_reason == "consent_refused":
+        elif digest.lacks_consent:
             report.left_elsewhere[_PLACES["(consent)"]] += 1
         else:
             report.left_elsewhere[_PLACES.get(digest.reached or "", "Between questions")] += 1

@@ -22,6 +22,6 @@ def without_words(record: Sequence[e.Event]) -> list[e.Event]:
     kept: list[object] = [state.started, state.ended]
     if state.asked and state.asked.turn.done:
         kept.append(state.asked)
-    if state.ended and state.ended.reason == e.CONSENT_REFUSED:
+    if state.stopped_for == e.CONSENT_REFUSED:
         kept += [state.reviewed, *(raised for raised in state.flags.values() if raised.flag.level == "urgent")]
     return [event if any(event is one for one in kept) else e.Erased() for event in record]

@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from interviewer.base.text import translate
-from interviewer.record.events import CONSENT_REFUSED
-from interviewer.server.upkeep import IDLE
+from interviewer.record.events import CONSENT_REFUSED, IDLE
 from interviewer.web import address, frame, plain_text, timers, visit_routes, withdrawal, zones
 from interviewer.web.visit import Visit
 from interviewer.web.words import page_words
@@ -26,7 +25,7 @@ def show(visit: Visit, tab: address.Tab) -> None:
     with st.container(key="ending"):
         if visit.problem == "not_deleted":
             plain_text.alert(words["not_deleted"])
-        elif scene.end_reason == IDLE:
+        elif scene.stopped_for == IDLE:
             plain_text.alert(words["idle"])
         elif visit.problem == "stale":
             plain_text.alert(words["stale"])
@@ -36,13 +35,13 @@ def show(visit: Visit, tab: address.Tab) -> None:
         st.html(f'<div class="newest">{closing}{_completion(visit, words)}</div>')
         if summary := visit.engine.respondent_summary(visit.interview_id):
             _summary(visit, summary, words)
-        if visit.questionnaire.document.copy and not tab.kiosk and scene.end_reason != CONSENT_REFUSED:
+        if visit.questionnaire.document.copy and not tab.kiosk and scene.stopped_for != CONSENT_REFUSED:
             visit.zone = zones.respondent()
             st.html(f'<a class="own" download href="{visit_routes.address(visit, "copy")}">{words["copy"]}</a>')
         personal = any(question.from_link and question.identifying for question in visit.questionnaire.questions)
         if tab.kiosk or not (personal or turn.completion_code or turn.redirect):
             start_again(tab, words, "primary" if tab.kiosk else "secondary")
-        if scene.end_reason != CONSENT_REFUSED:
+        if scene.stopped_for != CONSENT_REFUSED:
             withdrawal.offer(visit)
     frame.guide(visit.language, f"ending {visit.withdrawing} {visit.problem}")
     if _leaves_by_itself(visit):

@@ -23,7 +23,7 @@ from interviewer.engine.turns import Engine
 from interviewer.interview import screens
 from interviewer.interview.nodes import LONGEST_REPLY
 from interviewer.interview.session import Session
-from interviewer.record.events import Focus
+from interviewer.record.events import IDLE, Focus
 from interviewer.record.views import Progress, Turn
 from interviewer.server import upkeep
 from interviewer.server.logs import kind, place
@@ -73,7 +73,7 @@ class Scene:
     revisiting: bool = False
     stored: Any = None
     """The value that is being revisited."""
-    end_reason: str | None = None
+    stopped_for: str | None = None
 
 
 _NOTHING = Scene(
@@ -168,7 +168,7 @@ class Visit:
 
     def abandon(self) -> None:
         """For a kiosk, where nobody can come back."""
-        self.engine.stop(self.interview_id, upkeep.IDLE)
+        self.engine.stop(self.interview_id, IDLE)
         self.close("left")
 
     @property
@@ -284,7 +284,7 @@ class Visit:
             sequence,
             revisiting=bool(focus.key and focus.revisit) and turn.kind != "confirm",
             stored=answer.value if answer else None,
-            end_reason=state.ended.reason if state.ended else None,
+            stopped_for=state.stopped_for,
         )
 
 

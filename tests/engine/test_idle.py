@@ -7,8 +7,8 @@ import pytest
 
 from interviewer import Interviewer
 from interviewer.base.errors import StaleTurn
-from interviewer.engine.idle import IDLE
 from interviewer.questionnaire.loader import load_questionnaire
+from interviewer.record.events import IDLE
 from interviewer.server import upkeep
 from interviewer.staff.casework import Casework
 from interviewer.storage import outbox

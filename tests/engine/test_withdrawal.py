@@ -1,5 +1,7 @@
 """A withdrawal in words erases the interview."""
 
+import io
+import json
 from datetime import timedelta
 
 import pytest
@@ -8,6 +10,8 @@ from interviewer.base.errors import LimitReached, StorageError, UnknownInterview
 from interviewer.engine import limits
 from interviewer.questionnaire.loader import load_questionnaire
 from interviewer.server import upkeep
+from interviewer.staff.actor import Actor
+from interviewer.staff.exports import Export
 from interviewer.storage import audit, outbox
 from tests.cli.conftest import shell  # noqa: F401
 from tests.desk import in_rows
@@ -69,11 +73,16 @@ def test_a_full_interview_can_be_withdrawn(engine, monkeypatch):
     assert_withdrawn(engine)
 
 
-def test_an_ending_that_an_author_calls_withdrawn_erases_nothing(engines):
-    engine = engines()
-    form = {"review": False, "questions": [AGE, {"end": "withdrawn", "when": "age < 18"}, PAIN]}
+@pytest.mark.parametrize("reason", ["withdrawn", "consent_refused", "idle"])
+def test_an_ending_that_an_author_names_like_a_stop_loses_nothing(engines, reason):
+    engine, young = engines(), {"flag": "young", "when": "age < 18", "text": "A minor."}
+    form = {"id": "form", "review": False, "questions": [AGE, young, {"end": reason, "when": "age < 18"}, PAIN]}
     engine.start(load_questionnaire(form), interview_id="b")
-    assert engine.reply("b", "12").done and engine.result("b").answers["age"].value == 12
+    assert engine.reply("b", "12").done and engine.go_on("b").done
+    Export(engine.archive, "form", "json", anonymous=False, actor=Actor("ana", "admin")).write(file := io.BytesIO())
+    (result,) = json.loads(file.getvalue())
+    assert result["answers"]["age"]["value"] == 12 and "12" in result["summary"]["text"]
+    assert [flag["id"] for flag in result["flags"]] == ["young"]
 
 
 def test_the_terminal_ends_cleanly_with_no_result(shell):  # noqa: F811

@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook
 from interviewer import Interviewer
 from interviewer.record.events import Corrected, Stored
 from interviewer.record.views import Answer
-from interviewer.staff.exports import export
+from interviewer.staff.exports import Export
 from interviewer.staff.records import Records
 from tests.actors import admin
 
@@ -89,15 +89,8 @@ class Office:
 
     def export(self, format, anonymous=False, questionnaire="form", **how):
         with Records(self.database) as records:
-            export(
-                records.archive,
-                questionnaire,
-                format,
-                file := io.BytesIO(),
-                anonymous=anonymous,
-                actor=admin("ana"),
-                **how,
-            )
+            job = Export(records.archive, questionnaire, format, anonymous=anonymous, actor=admin("ana"), **how)
+            job.write(file := io.BytesIO())
         return file.getvalue()
 
     def rows(self, table="interviews", **how):

@@ -8,7 +8,7 @@ import pandas
 import pytest
 
 from interviewer.exports import spool
-from interviewer.staff.exports import FORMATS, Export, export, write_table
+from interviewer.staff.exports import FORMATS, Export, write_table
 from interviewer.staff.records import Records
 from interviewer.storage import audit, paging
 from interviewer.storage.erasure import erase
@@ -197,7 +197,9 @@ def test_each_interview_is_read_once_and_none_waits_on_disk_in_the_clear(office,
     with Records(office.database) as records:
         read, events = [], records.store.events
         monkeypatch.setattr(records.store, "events", lambda name: read.append(name) or events(name))
-        assert export(records.archive, "form", "csv", file := io.BytesIO(), anonymous=False, actor=admin("ana")) == 5
+        assert (
+            Export(records.archive, "form", "csv", anonymous=False, actor=admin("ana")).write(file := io.BytesIO()) == 5
+        )
     assert read == held
     assert [row["story"] for row in read_csv(unzipped(file.getvalue())["interviews.csv"])] == [
         f"Quokka {n}" for n in range(5)
@@ -232,7 +234,7 @@ def test_the_log_is_written_before_any_data_and_no_temporary_file_stays(office, 
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
     logged = []
     with Records(office.database) as records, pytest.raises(OSError, match="No space"):
-        export(records.archive, "form", format, Full(), anonymous=False, actor=admin("ana"))
+        Export(records.archive, "form", format, anonymous=False, actor=admin("ana")).write(Full())
     assert (logged[0].actor, logged[0].action, logged[0].subject, logged[0].detail) == ("ana", "export", "form", format)
     assert office.export(format)
     assert list((tmp_path / "temp").iterdir()) == []

@@ -12,13 +12,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from hypothesis.stateful import run_state_machine_as_test as explore
 
 from interviewer import InterviewerError, StaleTurn, load_questionnaire
-from interviewer.engine.idle import IDLE, is_idle
 from interviewer.engine.turns import Engine
 from interviewer.interview import flow, interventions
 from interviewer.interview.result import result_of
 from interviewer.interview.session import Session
 from interviewer.interview.threads import Thread
 from interviewer.record import events as e
+from interviewer.record.events import IDLE
 from interviewer.staff.casework import Casework
 from interviewer.storage.store import URGENCY
 from interviewer.storage.tables import events
@@ -126,14 +126,14 @@ class Interview(RuleBasedStateMachine):
         self.send("yes", replica)
         assert self.turn.done
 
-    @precondition(lambda self: self.acknowledged and not self.refused and not is_idle(self.session().state))
+    @precondition(lambda self: self.acknowledged and not self.refused and self.session().state.stopped_for != IDLE)
     @rule(choice=CHOICE, replica=REPLICA)
     def send_again(self, choice, replica):
         number, text, turn = pick(self.acknowledged[::-1], choice)
         assert self.replicas[replica].reply(self.id, text, number) == turn
         assert self.read_rows() == self.rows
 
-    @precondition(lambda self: not self.refused and not is_idle(self.session().state))
+    @precondition(lambda self: not self.refused and self.session().state.stopped_for != IDLE)
     @rule(offset=st.sampled_from([-1, -2, -5, 1]), replica=REPLICA)
     def send_for_a_stale_turn(self, offset, replica):
         with pytest.raises(StaleTurn):

@@ -117,10 +117,12 @@ def test_an_export_fails_and_names_them_all_and_from_then_on_before_its_first_by
         archive = Archive(harmed.store)
         for _ in range(2):
             with pytest.raises(Damaged, match=r"2 interviews are damaged.*: bad, worse\."):
-                exports.export(archive, "visit", format, file := io.BytesIO(), anonymous=False, actor=admin("pat"))
+                exports.Export(archive, "visit", format, anonymous=False, actor=admin("pat")).write(
+                    file := io.BytesIO()
+                )
         assert file.getvalue() == b"", format
     harmed.erase(["bad", "worse"], "pat")
-    assert exports.export(archive, "visit", "json", io.BytesIO(), anonymous=False, actor=admin("pat")) == 2
+    assert exports.Export(archive, "visit", "json", anonymous=False, actor=admin("pat")).write(io.BytesIO()) == 2
 
 
 @sqlite_only

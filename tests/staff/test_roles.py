@@ -66,7 +66,7 @@ def deeds(engine, actor):
             "revoke": lambda: invitations.revoke(invited, actor),
         },
         "admin": {
-            "export": lambda: exports.export(archive, "visit", "json", io.BytesIO(), anonymous=True, actor=actor),
+            "export": lambda: exports.Export(archive, "visit", "json", anonymous=True, actor=actor).write(io.BytesIO()),
             "export themes": lambda: themes().writer(themes().read(), ".csv")(io.BytesIO()),
             "erase invitation": lambda: invitations.erase_unused(invited, actor),
             "erase": lambda: staff.erase("a"),

@@ -165,7 +165,7 @@ def test_a_reply_to_a_question_that_staff_have_answered_is_not_used(desk):
 def test_a_link_opens_an_idle_interview_again_and_a_tab_left_open_does_not(desk):
     interview_id, token = after(desk, "visit", *TO_REVIEW[:2])
     screen = Screen(resume=token)
-    desk.engine.stop(interview_id, upkeep.IDLE)
+    desk.engine.stop(interview_id, "idle")
     assert "no reply for a long time" in screen.again().text
     assert "begun elsewhere" in Screen(kiosk="", resume=token).text
     assert desk.engine.result(interview_id).status == "stopped"
@@ -176,7 +176,7 @@ def test_a_link_opens_an_idle_interview_again_and_a_tab_left_open_does_not(desk)
 def test_a_click_in_a_tab_that_slept_through_the_idle_stop_counts(desk):
     interview_id, token = after(desk, "visit", *TO_REVIEW[:2])
     screen = Screen(resume=token)
-    desk.engine.stop(interview_id, upkeep.IDLE)
+    desk.engine.stop(interview_id, "idle")
     assert "Any of these?" in screen.click("No").asked
     assert value(desk, interview_id, "smokes") is False
 
@@ -185,7 +185,7 @@ def test_a_renewed_invitation_goes_on_after_an_idle_stop(desk, forms):
     issued = invite(desk.engine.store, forms)
     interview_id = issued.invitation.interview_id
     Screen(invite=issued.token).click("Start")
-    desk.engine.stop(interview_id, upkeep.IDLE)
+    desk.engine.stop(interview_id, "idle")
     renewed = Invitations(desk.engine.store).renew(interview_id, admin("sam"))
     Screen(invite=renewed.token).click("Start").click("Yes")
     assert value(desk, interview_id, "walks") is True

@@ -140,7 +140,7 @@ class Catalogue(Mapping[str, Questionnaire]):
             good = self._engine.register(loaded)
             if good.id in taken:
                 raise QuestionnaireError([f"{entry.path.name}: it is a copy of {taken[good.id]}; give it an `id`"])
-            self._engine.prepare(good)
+            self._engine.assistants.prepare(good)
         except InterviewerError as error:
             problems = tuple(str(error).splitlines())
             if problems != entry.problems:

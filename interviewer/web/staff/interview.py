@@ -75,10 +75,10 @@ def _watch(interview_id: str, sequence: int, status: str) -> None:
     casework = guard.member().casework
     try:
         head = casework.head(interview_id)
-        ended = head.status != status and casework.view(interview_id, logged=True).session.state.ended
+        reason = head.status != status and casework.view(interview_id, logged=True).session.state.stopped_for
     except UnknownInterview:
         st.rerun()
-    if ended and ended.reason == CONSENT_REFUSED:
+    if reason == CONSENT_REFUSED:
         st.rerun()
     if head.sequence != sequence:
         markup.write("moved", interview_id=interview_id)

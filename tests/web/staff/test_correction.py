@@ -44,7 +44,7 @@ def correct(key, control, value, reason="Seen on the papers"):
 
 def exported(desk):
     file = BytesIO()
-    exports.export(desk.engine.archive, LEGAL.id, "json", file, anonymous=False, actor=admin("ana"))
+    exports.Export(desk.engine.archive, LEGAL.id, "json", anonymous=False, actor=admin("ana")).write(file)
     return json.loads(file.getvalue())[0]
 
 
