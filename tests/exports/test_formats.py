@@ -197,9 +197,8 @@ def test_each_interview_is_read_once_and_none_waits_on_disk_in_the_clear(office,
     with Records(office.database) as records:
         read, events = [], records.store.events
         monkeypatch.setattr(records.store, "events", lambda name: read.append(name) or events(name))
-        assert (
-            Export(records.archive, "form", "csv", anonymous=False, actor=admin("ana")).write(file := io.BytesIO()) == 5
-        )
+        job = Export(records.archive, "form", "csv", anonymous=False, actor=admin("ana"))
+        assert job.write(file := io.BytesIO()) == 5
     assert read == held
     assert [row["story"] for row in read_csv(unzipped(file.getvalue())["interviews.csv"])] == [
         f"Quokka {n}" for n in range(5)

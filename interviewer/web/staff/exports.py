@@ -1,7 +1,6 @@
 """Downloads of a questionnaire's interviews."""
 
 from datetime import date, datetime
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -37,7 +36,7 @@ def show(member: guard.Member) -> None:
         file = downloads.File(
             f"{name}{'-anonymous' * anonymous}-{datetime.now(zones.browser()):%Y-%m-%d}{formats[format].suffix}",
             formats[format].media_type,
-            partial(exports.export, archive, name, format, **request),
+            lambda file: exports.Export(archive, name, format, **request).write(file),
         )
         text = f"Download {markup.count(total, 'interview')}{', anonymous' * anonymous}"
         markup.file_link(text, downloads.offer(key, file))
