@@ -17,7 +17,7 @@ from interviewer.base.damage import Damaged
 from interviewer.base.errors import InterviewerError, ModelError, StorageError
 from interviewer.base.text import fold
 from interviewer.models.deadline import untraced
-from interviewer.models.interface import Model
+from interviewer.models.interface import Model, Prompt
 from interviewer.models.profiles import profile_for
 from interviewer.models.queue import background
 from interviewer.themes import MindMap
@@ -90,14 +90,14 @@ class _Inquiry:
         return Analysis(tuple(self._findings), tuple(self._steps), notes, doubt, question)
 
     def _leans(self, question: str) -> bool:
-        said = self._model.extract(prompts.task("leans", question), _LONGEST)
+        said = self._model.extract(self._prompt("leans", question), _LONGEST)
         unsure = said.confidence is not None and not profile_for(self._model).allows("whole", said.confidence)
         return unsure or fold(said.text).strip(". ") != prompts.WHOLE
 
     def _kind(self, question: str) -> str:
         """Most questions are counts, and a small model takes some of them for something else, or names no kind."""
         try:
-            shares = self._model.decide(prompts.task("kind", question), prompts.KINDS).shares
+            shares = self._model.decide(self._prompt("kind", question), prompts.KINDS).shares
         except ModelError:
             return "Count"
         if shares["Both"] < _TOSS_UP and profile_for(self._model).allows("count", shares["Count"]):
@@ -144,7 +144,11 @@ class _Inquiry:
             self._on_step(self._steps[-1])
 
     def _written(self, task: str, *parts: str) -> str:
-        return self._model.extract(prompts.task(task, *parts), _LONGEST).text
+        return self._model.extract(self._prompt(task, *parts), _LONGEST).text
+
+    def _prompt(self, task: str, *parts: str) -> Prompt:
+        described = prompts.description(self._study.table, parts[-1], self._study.today, self._model.room)
+        return prompts.task(described, task, *parts)
 
 
 def _no_interviews(study: Study) -> Analysis:

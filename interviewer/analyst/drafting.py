@@ -64,14 +64,14 @@ def drafts(question: str, model: Model, study: Study) -> tuple[list[Draft], str]
             # The planned one is more often right, unless it rests on what nobody has answered.
             return readings[::-1] if readings[-1].outcome else readings, _TWO_WAYS
         refused = any(NOT_RECORDED in draft.findings for draft in tried)
-        if refused or not _is_recorded(question, readings[0], model, study.table):
+        if refused or not _is_recorded(question, readings[0], model, study.table, described):
             return readings[:1], _NEAREST
     except ModelError as error:
         return [first], f"This reading could not be checked. {error}"
     return readings[:1], _left_out(question, readings[0]) or _ONE_WAY * (len(readings) < len(tried))
 
 
-def _is_recorded(question: str, draft: Draft, model: Model, table: Table) -> bool:
+def _is_recorded(question: str, draft: Draft, model: Model, table: Table, described: str) -> bool:
     """Both ways would take "stopped smoking" for "does not smoke". A value that the question itself names is safe."""
     asked, inferred = dict[str, None](), False
     for node in (node for query in draft.queries for node in query.find_all(exp.Column, bfs=False)):
@@ -83,7 +83,7 @@ def _is_recorded(question: str, draft: Draft, model: Model, table: Table) -> boo
             inferred |= column.kind == "bool" or not all(_is_named(value, column, question) for value in values)
     if not inferred:
         return True
-    decision = model.decide(prompts.task("recorded", " | ".join(asked), question), ("Yes", "No"))
+    decision = model.decide(prompts.task(described, "recorded", " | ".join(asked), question), ("Yes", "No"))
     return profile_for(model).allows("recorded", decision.shares["Yes"])
 
 

@@ -18,7 +18,7 @@ EVERYONE, WHOLE = "people", "nothing"
 _TYPES = {"bool": "BOOLEAN", "number": "NUMBER", "date": "DATE", "time": "TIME"}
 _SIZES = ((40, 160), (12, 80), (4, 40))
 """How many options and how much of a wording each column gets: the first of these that fits."""
-_BESIDE_THE_TABLE = 2000
+_BESIDE_THE_TABLE = 2400
 """Tokens, for the examples, the question and one more try."""
 
 
@@ -31,10 +31,12 @@ def query(described: str, question: str, *, planned: bool) -> Prompt:
     return _talk(texts["task"], cases, f"Another survey: {described}\n\n{form.format(question)}")
 
 
-def task(name: str, *parts: str) -> Prompt:
+def task(described: str, name: str, *parts: str) -> Prompt:
+    """It begins as the query's prompt does. Ollama caches one prompt, and would otherwise read the table each time."""
     texts = _TEXTS[name]
     cases = [(texts["form"].format(*given), answer) for *given, answer in texts["examples"]]
-    return _talk(texts["task"], cases, texts["form"].format(*parts))
+    (_, instruction), (_, first), *rest = _talk(texts["task"], cases, texts["form"].format(*parts))
+    return (*query(described, f"{instruction}\n\n{first}", planned=False), *rest)
 
 
 def how_many(who: str) -> str:
