@@ -1,10 +1,11 @@
 """How well the themes agree with people's codes, and what indexing costs.
 
-    python -m benchmarks.themes agreement [CODED.csv] [--model NAME]    # by default the shared coded survey
-    python -m benchmarks.themes own [--model NAME]                      # the model-labelled answers in themes_own.toml
+    python -m benchmarks.themes agreement [CODED.csv | --own] [--model NAME]
+    python -m benchmarks.themes codebook [CODED.csv | --own] [--model NAME]    # the codes' names are the codebook
     python -m benchmarks.themes cost [--times 1 10] [--model NAME | --count-calls]
 
-A coded file has the columns question_id, question, response and codes (separated by ";").
+A coded file has the columns question_id, question, response and codes (separated by ";"). By default it is the shared
+coded survey. `--own` takes the model-labelled answers in themes_own.toml.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import statistics
 import tempfile
 import time
 import tomllib
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -125,6 +127,25 @@ def agreement(rows: Rows, model: Model | None, embedder: Embedder | None) -> lis
     return scores
 
 
+def sorting(rows: Rows, model: Model | None, embedder: Embedder | None) -> Counter[str]:
+    """Where the rows with one code go, when staff bring the names of the codes, with no definitions."""
+    codes = defaultdict[str, dict[str, None]](dict)
+    for row in rows:
+        codes[row["question_id"]] |= dict.fromkeys(filter(None, map(str.strip, row["codes"].split(";"))))
+    with loaded(rows, model, embedder) as (mind_map, names):
+        for question, own_codes in codes.items():
+            mind_map.editor(question).replace([(code.replace("_", " "), "") for code in own_codes])
+        if faults := mind_map.update().notes:
+            raise SystemExit(" ".join(faults))
+        themes = mind_map.overview().themes
+    found = {quote.interview_id: theme.name for theme in themes for quote in theme.quotes if quote.main}
+    return Counter(
+        "in no theme" if name not in found else "right" if found[name] == row["codes"].replace("_", " ") else "wrong"
+        for row, name in zip(rows, names, strict=True)
+        if row["codes"] and ";" not in row["codes"]
+    )
+
+
 def multiplied(rows: Rows, times: int) -> Rows:
     """Every sentence of every copy differs from all others, so nothing is saved by embedding a text only once."""
     from interviewer.themes.language import Text
@@ -162,18 +183,22 @@ def cost(rows: Rows, times: int, model: Model | None, embedder: Embedder | None)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["agreement", "own", "cost"])
+    parser.add_argument("what", choices=["agreement", "codebook", "cost"])
     parser.add_argument("file", nargs="?", type=Path, default=CODED)
+    parser.add_argument("--own", action="store_true")
     parser.add_argument("--times", type=int, nargs="+", default=[1, 10])
     parser.add_argument("--model", default="none")
     parser.add_argument("--count-calls", action="store_true")
     asked = parser.parse_args()
-    rows, embedder = own() if asked.what == "own" else coded(asked.file), find_embedder()
+    rows, embedder = own() if asked.own else coded(asked.file), find_embedder()
     print(f"Embeddings: {embedder.name if embedder else 'none'}")
     if asked.what == "cost":
         for times in asked.times:
             model = cast("Model", Hollow()) if asked.count_calls else connect(asked.model)
             print(cost(rows, times, model, embedder), flush=True)
+        return
+    if asked.what == "codebook":
+        print(dict(sorting(rows, connect(asked.model), embedder)))
         return
     scores = agreement(rows, connect(asked.model), embedder)
     figures = [(score.themes, score.baseline, score.baseline_with_stop_words) for score in scores]

@@ -33,10 +33,6 @@ class Codec:
     def __init__(self, key: bytes | None = None) -> None:
         self._cipher = _cipher(key) if key else None
 
-    @property
-    def encrypts(self) -> bool:
-        return self._cipher is not None
-
     def seal(self, table: sa.Table, place: Place, data: bytes) -> dict[str, Any]:
         """The row's `codec` and `payload`."""
         if self._cipher is None:

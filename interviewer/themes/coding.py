@@ -1,6 +1,6 @@
 """Proposes a question's codebook, and sorts its quotes into it.
 
-Embeddings find the groups and place the clear quotes. The model words the themes, and places the doubtful ones.
+Embeddings find the groups and place the clear quotes. The model words the themes, and places the others.
 """
 
 import random
@@ -28,7 +28,8 @@ PROPOSED, MOST = 15, 25
 """Themes of a new codebook, and with those that the program adds later."""
 
 _GROWTH = 1.5
-_SUBJECT_WEIGHT = 1.5
+_SHARED_WEIGHT = 1.5
+"""Of a label against the words, where those make several points. Otherwise both weigh the same."""
 _LEAST_FIT, _CLEAR_FIT, _CLEAR_LEAD = 0.05, 0.25, 0.1
 _RELATED = 0.2
 _FEWEST_FOR_A_LATER_THEME = 3
@@ -119,7 +120,7 @@ class Coder:
         others = [quote for quote in others if quote.point.theme == OTHER]
         groups = self._groups(others, _FEWEST_FOR_A_LATER_THEME, MOST, _CLEAR_FIT)[: max(MOST - len(book.codes), 0)]
         if groups:
-            self._shelf.revise(book.question, lambda book: _found(book, groups, settled=True))
+            self._shelf.revise(book.question, lambda book: _found(book, groups))
 
     def _groups(self, quotes: list[_Quote], people: int, most: int, fit: float = _LEAST_FIT) -> list[list[_Quote]]:
         # The same words count once, or they would be each other's only neighbours.
@@ -173,8 +174,8 @@ class Coder:
         typical = list({quote.shown.casefold(): quote for quote in members[:SAMPLE]}.values())
         # From all over the better half, since the most typical few may be nearly the same words.
         shown = typical[:: max(len(typical) // (2 * naming.SHOWN), 1)][: naming.SHOWN]
-        texts, subjects = [quote.shown for quote in shown], [quote.point.subject for quote in shown]
-        name, definition = naming.entry(model, texts, subjects, self._shelf.language, taken)
+        texts, subjects = [quote.text for quote in shown], [quote.point.subject for quote in shown]
+        name, definition = naming.entry(model, Text(self._first.wording, self._shelf.language), texts, subjects, taken)
         sources = {quote.said.interview_id for quote in shown}
 
         def word(book: Codebook) -> None:
@@ -264,14 +265,14 @@ class Coder:
         return self._built_space().place(*self._features(quotes))
 
     def _features(self, quotes: Sequence[_Quote]) -> tuple[list[list[str]], Vectors | None]:
-        # The subject counts only where the words cannot tell: elsewhere it made the groups agree less with people's.
-        texts = [(quote.text, quote.point.subject * quote.is_shared) for quote in quotes]
+        texts = [(quote.text, quote.point.label) for quote in quotes]
         stems = [Text(" ".join(pair), quote.said.language).stems() for pair, quote in zip(texts, quotes, strict=True)]
         if self._vectors is None:
             return stems, None
         words = unpack([self._vectors[text] for text, _ in texts])
-        subjects = unpack([self._vectors[subject or text] for text, subject in texts])
-        return stems, grouping.unit(words + _SUBJECT_WEIGHT * subjects)
+        labels = unpack([self._vectors[label or text] for text, label in texts])
+        weights = np.array([[_SHARED_WEIGHT if quote.is_shared else 1] for quote in quotes], np.float32)
+        return stems, grouping.unit(words + weights * labels)
 
 
 def _guess(book: Codebook, point: Point, fits: Mapping[int, float]) -> tuple[int, tuple[int, ...]]:
@@ -290,11 +291,12 @@ def _guess(book: Codebook, point: Point, fits: Mapping[int, float]) -> tuple[int
     return now or (ranked[0] if best >= 2 * _LEAST_FIT else OTHER), tuple(fits)
 
 
-def _found(book: Codebook, groups: Sequence[Sequence[_Quote]], settled: bool = False) -> None:
+def _found(book: Codebook, groups: Sequence[Sequence[_Quote]]) -> None:
+    """The model is not asked about these quotes again. It drew them to the theme with the vaguest name."""
     for group in groups:
         theme = book.add(Code())
         for quote in group:
-            quote.point.theme, quote.point.known, quote.point.settled = theme, theme, settled
+            quote.point.theme, quote.point.known, quote.point.settled = theme, theme, True
 
 
 def _people(quotes: Sequence[_Quote]) -> int:

@@ -21,13 +21,15 @@ _LONGEST_SUBJECT = 80
 _SHORT = 60
 """In characters. Whoever wrote twice as much said something, whatever the model makes of it."""
 _COVERED = 0.25
-_POINT = re.compile(r"(complaint|praise|neutral)\W+([^;]+)", re.IGNORECASE)
+_POINT = re.compile(r"(complaint|praise|neutral)\W+([^;>]+)>?([^;]*)", re.IGNORECASE)
 
 
 class Point(BaseModel):
     start: int
     end: int
     subject: str = ""
+    category: str = ""
+    """What the model files it under, which brings "dear" and "cheaper elsewhere" together. It is never shown."""
     tone: Tone | None = None
     """None where no model has read it."""
     theme: int | None = None
@@ -37,6 +39,10 @@ class Point(BaseModel):
     known: int = 0
     """The newest theme that there was by then."""
     fit: float = 0
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, (self.subject, self.category)))
 
 
 class Said(BaseModel):
@@ -100,7 +106,7 @@ class Listener:
 
     def _ask(self, task: str, heading: str, texts: Sequence[str]) -> Iterator[str]:
         new = [clipped(text, 2 * _PASSAGE) for text in dict.fromkeys(texts) if (task, heading, text) not in self._heard]
-        lines = prompts.each(self._model, task, heading, new, 48)
+        lines = prompts.each(self._model, task, heading, new, 64)
         for text in texts:
             if (task, heading, text) not in self._heard:
                 self._heard[task, heading, text] = next(lines)
@@ -141,8 +147,9 @@ class Listener:
 
 
 def _parsed(line: str, size: int) -> list[Point]:
-    found = dict.fromkeys((tone.lower(), subject.strip()[:_LONGEST_SUBJECT]) for tone, subject in _POINT.findall(line))
-    return [Point(start=0, end=size, subject=subject, tone=tone) for tone, subject in found][:_MOST_POINTS]
+    found = dict.fromkeys(tuple(part.strip()[:_LONGEST_SUBJECT] for part in parts) for parts in _POINT.findall(line))
+    points = (Point(start=0, end=size, subject=own, category=wide, tone=tone.lower()) for tone, own, wide in found)
+    return list(points)[:_MOST_POINTS]
 
 
 def _is_mixed(points: Sequence[Point]) -> bool:

@@ -26,11 +26,11 @@ class Reading(BaseModel):
     answers: list[Said] = []
     embedder: str | None = None
     vectors: dict[str, str] = {}
-    """By quote, and by subject."""
+    """By quote, by subject and by label."""
 
     def texts(self) -> list[str]:
         said = ((each, point) for each in self.answers for point in each.points if point.theme != NOTHING)
-        return [text for each, point in said for text in (each.words(point), point.subject) if text]
+        return [text for each, point in said for text in (each.words(point), point.subject, point.label) if text]
 
 
 class Reader:
