@@ -6,13 +6,13 @@ from sqlglot import exp
 
 from interviewer.analyst import prompts, syntax
 from interviewer.analyst.checking import checked
+from interviewer.analyst.context import Context
 from interviewer.analyst.counting import count, matching
 from interviewer.analyst.describing import Describer
 from interviewer.analyst.drafting import NOT_UNDERSTOOD, drafts
 from interviewer.analyst.findings import NO_DATA, Analysis, Finding, Step
 from interviewer.analyst.opinions import found_before, what_people_say
 from interviewer.analyst.search import search
-from interviewer.analyst.study import Study
 from interviewer.base.damage import Damaged
 from interviewer.base.errors import InterviewerError, ModelError, StorageError
 from interviewer.base.text import fold
@@ -29,35 +29,35 @@ _LONGEST = 200
 """Tokens, for a question that the model writes."""
 
 
-def answer_query(sql: str, study: Study) -> Analysis:
+def answer_query(sql: str, context: Context) -> Analysis:
     query, *others = syntax.parse(sql)
     if others:
         raise syntax.BadQuery("Give one SELECT at a time.")
-    if not study.table.rows:
-        return _no_interviews(study)
-    finding = count(checked(query, study.table, study.today), study.table, study.today)
-    return Analysis((finding,), (Step("code", {"ran": finding.sql}, finding.text),), tuple(study.notes))
+    if not context.table.rows:
+        return _no_interviews(context)
+    finding = count(checked(query, context.table, context.today), context.table, context.today)
+    return Analysis((finding,), (Step("code", {"ran": finding.sql}, finding.text),), tuple(context.notes))
 
 
-def answer_question(question: str, after: str, study: Study, on_step: OnStep | None) -> Analysis:
+def answer_question(question: str, after: str, context: Context, on_step: OnStep | None) -> Analysis:
     # Made before any interview is read, so that a finding counts as stale if the data changes meanwhile.
-    memory = MindMap(study.archive, study.name, present=study.questionnaire)
-    if not study.table.rows:
-        return _no_interviews(study)
-    if (model := study.workshop.model) is None:
+    memory = MindMap(context.archive, context.name, present=context.questionnaire)
+    if not context.table.rows:
+        return _no_interviews(context)
+    if (model := context.workshop.model) is None:
         raise InterviewerError(NEEDS_A_MODEL)
-    inquiry = _Inquiry(study, model, memory, on_step)
+    inquiry = _Inquiry(context, model, memory, on_step)
     with untraced(), background():
         analysis = inquiry.answer(question, after)
-    if analysis.sure and not study.archive.damaged and all(step.tool != "memory" for step in analysis.steps):
+    if analysis.sure and not context.archive.damaged and all(step.tool != "memory" for step in analysis.steps):
         sources = [{"name": source} for finding in analysis.findings for source in finding.sources]
         memory.remember(analysis.question, "\n".join(finding.text for finding in analysis.findings), sources)
     return analysis
 
 
 class _Inquiry:
-    def __init__(self, study: Study, model: Model, memory: MindMap, on_step: OnStep | None) -> None:
-        self._study, self._model, self._memory, self._on_step = study, model, memory, on_step
+    def __init__(self, context: Context, model: Model, memory: MindMap, on_step: OnStep | None) -> None:
+        self._context, self._model, self._memory, self._on_step = context, model, memory, on_step
         self._findings, self._steps, self._doubts = list[Finding](), list[Step](), list[str]()
 
     def answer(self, typed: str, after: str) -> Analysis:
@@ -65,7 +65,7 @@ class _Inquiry:
         # A whole question is never rewritten, since the model would carry the last one's people over into it.
         if after and self._leans(typed):
             question = self._written("alone", after, typed)
-            self._study.notes.append(f"The model read your question as: {question}")
+            self._context.notes.append(f"The model read your question as: {question}")
         match self._kind(question):
             case "Count":
                 self._count(question)
@@ -80,12 +80,12 @@ class _Inquiry:
                     self._opinions(words.strip())
             case "Lookup":
                 # Only the staff member's own words may leave the machine.
-                self._consult("search", typed, lambda: search(typed, self._study))
+                self._consult("search", typed, lambda: search(typed, self._context))
             case "Earlier":
                 self._consult("memory", question, lambda: found_before(question, self._memory))
             case _:
                 return Analysis((NOT_UNDERSTOOD,))
-        notes = tuple(dict.fromkeys(self._study.notes))
+        notes = tuple(dict.fromkeys(self._context.notes))
         doubt = " ".join(dict.fromkeys(filter(None, self._doubts)))
         return Analysis(tuple(self._findings), tuple(self._steps), notes, doubt, question)
 
@@ -105,27 +105,27 @@ class _Inquiry:
         return max(shares, key=shares.__getitem__)
 
     def _count(self, question: str) -> None:
-        readings, doubt = drafts(question, self._model, self._study)
+        readings, doubt = drafts(question, self._model, self._context)
         self._doubts.append(doubt)
         for finding in (finding for reading in readings for finding in reading.findings):
             self._add("code", question, finding)
 
     def _opinions(self, question: str) -> None:
-        study, who = self._study, self._written("who", question).strip(". ")
+        context, who = self._context, self._written("who", question).strip(". ")
         tests: list[syntax.Node] = []
         # Words that the question lacks were copied from an example.
         if fold(who) != prompts.EVERYONE and fold(who) in fold(question):
-            (reading, *_), doubt = drafts(prompts.how_many(who), self._model, study)
+            (reading, *_), doubt = drafts(prompts.how_many(who), self._model, context)
             conditions = (one for query in reading.queries[:1] for one in syntax.conjuncts(query.args.get("where")))
             # The topic is for the mind map to find, by meaning.
-            tests = [one for one in conditions if all(c.kind != "open" for c in syntax.columns_in(one, study.table))]
+            tests = [one for one in conditions if all(c.kind != "open" for c in syntax.columns_in(one, context.table))]
             if not reading.queries:
                 self._doubts.append(f"{NO_DATA} who is meant, so this is what everyone said.")
             elif doubt and tests:
                 self._doubts.append("It is not certain who is meant. See among whom this was counted.")
-        among = matching(exp.and_(*tests), study.table, study.today) if tests else None
-        whose = Describer(study.table, study.today).term(exp.and_(*tests)) if tests else ""
-        self._consult("mind_map", question, lambda: what_people_say(question, study, among, whose))
+        among = matching(exp.and_(*tests), context.table, context.today) if tests else None
+        whose = Describer(context.table, context.today).term(exp.and_(*tests)) if tests else ""
+        self._consult("mind_map", question, lambda: what_people_say(question, context, among, whose))
 
     def _consult(self, tool: str, question: str, find: Callable[[], Finding]) -> None:
         try:
@@ -147,10 +147,10 @@ class _Inquiry:
         return self._model.extract(self._prompt(task, *parts), _LONGEST).text
 
     def _prompt(self, task: str, *parts: str) -> Prompt:
-        described = prompts.description(self._study.table, parts[-1], self._study.today, self._model.room)
+        described = prompts.description(self._context.table, parts[-1], self._context.today, self._model.room)
         return prompts.task(described, task, *parts)
 
 
-def _no_interviews(study: Study) -> Analysis:
-    finding = Finding(f"{NO_DATA}: there are no interviews of {study.name} yet.", found=False)
-    return Analysis((finding,), notes=tuple(study.notes))
+def _no_interviews(context: Context) -> Analysis:
+    finding = Finding(f"{NO_DATA}: there are no interviews of {context.name} yet.", found=False)
+    return Analysis((finding,), notes=tuple(context.notes))

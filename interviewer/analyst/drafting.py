@@ -8,10 +8,10 @@ from sqlglot import exp
 
 from interviewer.analyst import prompts, syntax
 from interviewer.analyst.checking import Absent, checked
+from interviewer.analyst.context import Context
 from interviewer.analyst.counting import count
 from interviewer.analyst.findings import NO_DATA, Finding
 from interviewer.analyst.mending import mended, unused_numbers
-from interviewer.analyst.study import Study
 from interviewer.analyst.syntax import BadQuery
 from interviewer.analyst.table import NAME, Column, Table
 from interviewer.base.errors import ModelError
@@ -45,10 +45,10 @@ class Draft:
         return sorted(sorted(f"{c:.6f}" if isinstance(c, int | float) else str(c) for c in row) for row in rows)
 
 
-def drafts(question: str, model: Model, study: Study) -> tuple[list[Draft], str]:
+def drafts(question: str, model: Model, context: Context) -> tuple[list[Draft], str]:
     """One reading, or two that differ, and why it is in doubt."""
-    described, profile = prompts.description(study.table, question, study.today, model.room), profile_for(model)
-    first = _draft(prompts.query(described, question, planned=False), question, model, study)
+    described, profile = prompts.description(context.table, question, context.today, model.room), profile_for(model)
+    first = _draft(prompts.query(described, question, planned=False), question, model, context)
     confident = first.confidence is not None and profile.allows("query", first.confidence)
     # A model that thinks has weighed the other readings already, and each call costs it a thought.
     if model.thinks:
@@ -56,7 +56,7 @@ def drafts(question: str, model: Model, study: Study) -> tuple[list[Draft], str]
     tried = [first]
     try:
         if not confident or _left_out(question, first):
-            tried.append(_draft(prompts.query(described, question, planned=True), question, model, study))
+            tried.append(_draft(prompts.query(described, question, planned=True), question, model, context))
         readings = [draft for draft in tried if draft.queries]
         if not readings:
             return [tried[-1] if first.findings == (NOT_UNDERSTOOD,) else first], ""
@@ -64,7 +64,7 @@ def drafts(question: str, model: Model, study: Study) -> tuple[list[Draft], str]
             # The planned one is more often right, unless it rests on what nobody has answered.
             return readings[::-1] if readings[-1].outcome else readings, _TWO_WAYS
         refused = any(NOT_RECORDED in draft.findings for draft in tried)
-        if refused or not _is_recorded(question, readings[0], model, study.table, described):
+        if refused or not _is_recorded(question, readings[0], model, context.table, described):
             return readings[:1], _NEAREST
     except ModelError as error:
         return [first], f"This reading could not be checked. {error}"
@@ -98,7 +98,7 @@ def _left_out(question: str, draft: Draft) -> str:
     return f"This may not be what you asked: it makes no use of {' or '.join(numbers)}." if numbers else ""
 
 
-def _draft(prompt: Prompt, question: str, model: Model, study: Study) -> Draft:
+def _draft(prompt: Prompt, question: str, model: Model, context: Context) -> Draft:
     """A query that fails gets one more try, with the reason."""
     absent = False
     for attempt in range(2):
@@ -107,7 +107,7 @@ def _draft(prompt: Prompt, question: str, model: Model, study: Study) -> Draft:
             text, confidence = _written(prompt, model)
             # A plan or a code fence may stand around it.
             query = found[0] if (found := re.search(r"\b(WITH|SELECT)\s[^`]*", text)) else text
-            return replace(_read(query, question, study), confidence=None if attempt else confidence)
+            return replace(_read(query, question, context), confidence=None if attempt else confidence)
         except (BadQuery, Unusable) as fault:
             absent = absent or isinstance(fault, Absent)
             prompt = prompts.mend(prompt, text, str(fault))
@@ -122,8 +122,8 @@ def _written(prompt: Prompt, model: Model) -> tuple[str, float | None]:
     return model.verbatim(prompt, _LONGEST), None
 
 
-def _read(text: str, question: str, study: Study) -> Draft:
-    written, table, today = syntax.parse(text), study.table, study.today
+def _read(text: str, question: str, context: Context) -> Draft:
+    written, table, today = syntax.parse(text), context.table, context.today
     if len(written) > MOST_PARTS:
         raise BadQuery(f"Write at most {MOST_PARTS} queries.")
     if any(syntax.called(node) == "missing" and not node.find(exp.Column) for one in written for node in one.walk()):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
+from interviewer.analyst.context import Context
 from interviewer.analyst.findings import NO_DATA, Finding, Line, Quote
-from interviewer.analyst.study import Study
 from interviewer.base.damage import Damaged
 from interviewer.base.errors import UnknownInterview
 from interviewer.themes import MindMap
@@ -14,16 +14,18 @@ from interviewer.themes.views import distinct
 _THEMES, _QUOTES, _RECALLED = 8, 2, 3
 
 
-def what_people_say(question: str, study: Study, among: Collection[str] | None, who: str) -> Finding:
+def what_people_say(question: str, context: Context, among: Collection[str] | None, who: str) -> Finding:
     """`who` says in words whom `among` holds."""
-    workshop = study.workshop
-    mind_map = MindMap(study.archive, study.name, workshop.model, workshop.embedder(), present=study.questionnaire)
-    found = opinions(mind_map, question, among=among, progress=study.progress)
-    study.notes += found.notes
+    workshop = context.workshop
+    mind_map = MindMap(
+        context.archive, context.name, workshop.model, workshop.embedder(), present=context.questionnaire
+    )
+    found = opinions(mind_map, question, among=among, progress=context.progress)
+    context.notes += found.notes
     lines = []
     for theme in found.themes[:_THEMES]:
         quotes = (Quote(quote.interview_id, quote.key, quote.text) for quote in distinct(theme.quotes, _QUOTES))
-        kept = tuple(quote for quote in quotes if _is_in_record(quote, study))
+        kept = tuple(quote for quote in quotes if _is_in_record(quote, context))
         lines.append(Line(theme.name, (str(theme.people),), theme.people, kept, theme.theme_id))
     more = len(found.themes) - len(lines)
     return Finding(
@@ -51,14 +53,14 @@ def found_before(question: str, memory: MindMap) -> Finding:
     return Finding(lead, tuple(rest), found=bool(fresh), sources=sources, personal=True)
 
 
-def _is_in_record(quote: Quote, study: Study) -> bool:
+def _is_in_record(quote: Quote, context: Context) -> bool:
     """Word for word. It may have been corrected or erased while the model was at work."""
     try:
-        answers = study.archive.session(study.archive.store.head(quote.interview_id)).state.answers
+        answers = context.archive.session(context.archive.store.head(quote.interview_id)).state.answers
     except UnknownInterview:
         return False
     except Damaged as error:
-        study.notes.append(str(error))
+        context.notes.append(str(error))
         return False
     own = (answer for key, answer in answers.items() if quote.key in (key, re.sub(r"\[\d+\]", "", key)))
     texts = (text for answer in own for text in (answer.value, *(reply.text for reply in answer.replies)))

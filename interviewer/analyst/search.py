@@ -7,8 +7,8 @@ from typing import Any
 
 from interviewer.agent.config import build_agent
 from interviewer.agent.tools.base import Situation
+from interviewer.analyst.context import Context
 from interviewer.analyst.findings import NO_DATA, Finding
-from interviewer.analyst.study import Study
 from interviewer.base.phrases import phrases
 from interviewer.base.text import fold
 
@@ -17,25 +17,25 @@ _QUOTED = re.compile(r'"([^"]+)"|(?<!\w)\'(.+?)\'(?!\w)')
 _NAME = re.compile(r"(?<=[a-z,] )[^\W\d_a-z][\w'-]+|\S*[\d@]\S{4,}")
 
 
-def search(question: str, study: Study) -> Finding:
+def search(question: str, context: Context) -> Finding:
     """`question` is in the staff member's own words, since it may leave the machine."""
-    situation, workshop = Situation(today=study.today), study.workshop
-    if files := _tools(study, "knowledge"):
+    situation, workshop = Situation(today=context.today), context.workshop
+    if files := _tools(context, "knowledge"):
         run = build_agent(files, {"grounded_only": True}, workshop).run(question, situation)
         if run.known and run.sources:
             return _outside(run.answer, list(run.sources))
     if not workshop.allow_network:
         return _nothing("The web was not searched: that is not allowed (--allow-web).")
-    if quotes_a_respondent(question, study):
+    if quotes_a_respondent(question, context):
         return _nothing("The web was not searched: the question holds a respondent's words.")
-    tools = build_agent(_tools(study, "web_search") or {"web": {"type": "web_search"}}, {}, workshop).tools
+    tools = build_agent(_tools(context, "web_search") or {"web": {"type": "web_search"}}, {}, workshop).tools
     web = next(iter(tools.values()))
     seen = web.run(web.Arguments(query=question), situation)
     return _outside(seen.text, [source.name for source in seen.sources]) if seen.found else _nothing(seen.text)
 
 
-def _tools(study: Study, kind: str) -> dict[str, Any]:
-    given = (study.questionnaire.definition.get("tools") if study.questionnaire else None) or {}
+def _tools(context: Context, kind: str) -> dict[str, Any]:
+    given = (context.questionnaire.definition.get("tools") if context.questionnaire else None) or {}
     return {name: tool for name, tool in given.items() if isinstance(tool, Mapping) and tool.get("type") == kind}
 
 
@@ -51,10 +51,10 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", fold(text))
 
 
-def _said(study: Study) -> Iterator[tuple[str, bool]]:
+def _said(context: Context) -> Iterator[tuple[str, bool]]:
     """All that respondents wrote, stored or not, and whether it names someone."""
-    archive = study.archive
-    for _, session in archive.sessions(archive.store.heads(study.name)):
+    archive = context.archive
+    for _, session in archive.sessions(archive.store.heads(context.name)):
         state = session.state
         texts = dict.fromkeys(state.readable_replies(), False)
         texts[state.invitee or ""] = True
@@ -67,7 +67,7 @@ def _said(study: Study) -> Iterator[tuple[str, bool]]:
         yield from texts.items()
 
 
-def quotes_a_respondent(question: str, study: Study) -> bool:
+def quotes_a_respondent(question: str, context: Context) -> bool:
     """Four of their words in a row, a phrase in quotation marks, a name, or a reply that only one person gave.
 
     A single ordinary word is no quotation: staff must be able to look up what many have spoken of.
@@ -79,7 +79,7 @@ def quotes_a_respondent(question: str, study: Study) -> bool:
     wanted += [said for found in _QUOTED.finditer(fold(question)) if (said := _words(found[0]))]
     runs_asked = [f" {' '.join(run)} " for run in wanted]
     own = Counter[str]()
-    for text, naming in _said(study):
+    for text, naming in _said(context):
         said = _words(text)
         line = f" {' '.join(said)} "
         if any(phrase in line for phrase in runs_asked):

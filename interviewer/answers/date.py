@@ -7,10 +7,10 @@ from typing import Self
 from pydantic import field_validator, model_validator
 
 from interviewer.answers.base import AnswerType, Context, Mention, Value
-from interviewer.answers.parsing.asking import asking
 from interviewer.answers.parsing.calendar import Calendar, Day, Missing, Precision, add, tense
 from interviewer.answers.parsing.day_parts import DayParts
 from interviewer.answers.parsing.day_phrases import date_phrases, said
+from interviewer.answers.parsing.question_wording import asking
 from interviewer.answers.parsing.scan import Scan, scan
 from interviewer.answers.words import words
 from interviewer.base.locales import show_date

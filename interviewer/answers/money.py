@@ -10,9 +10,9 @@ from pydantic import field_validator
 from interviewer.answers.base import Context, Mention, Value
 from interviewer.answers.bounded import Bounded
 from interviewer.answers.parsing import units
-from interviewer.answers.parsing.asking import Asking, asking
 from interviewer.answers.parsing.counts import counts
 from interviewer.answers.parsing.measures import Measure
+from interviewer.answers.parsing.question_wording import Asking, asking
 from interviewer.answers.parsing.scan import Scan, scan
 from interviewer.answers.words import words
 from interviewer.base.locales import show_money

@@ -7,9 +7,9 @@ from math import ceil, floor
 from interviewer.answers.base import Button, Context, Mention, Value
 from interviewer.answers.bounded import Bounded
 from interviewer.answers.parsing import units
-from interviewer.answers.parsing.asking import Asking, asking
 from interviewer.answers.parsing.counts import counts, is_offset
 from interviewer.answers.parsing.measures import HOURS_AND_MINUTES, Measure
+from interviewer.answers.parsing.question_wording import Asking, asking
 from interviewer.answers.parsing.scan import Scan, scan
 from interviewer.answers.words import words
 

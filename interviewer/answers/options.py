@@ -9,11 +9,11 @@ from typing import Literal, Self, cast
 from pydantic import BaseModel, ConfigDict, FiniteFloat, field_validator, model_validator
 
 from interviewer.answers.base import AnswerType, Button, Context, Mention
-from interviewer.answers.parsing.asking import asking
 from interviewer.answers.parsing.bands import Band, bands_hit, read_bands
 from interviewer.answers.parsing.labels import Hit, Labels, comparable
-from interviewer.answers.parsing.roles import roles_of
+from interviewer.answers.parsing.question_wording import asking
 from interviewer.answers.parsing.scan import Scan, grammar, scan
+from interviewer.answers.parsing.stock_options import roles_of
 from interviewer.answers.words import words
 from interviewer.answers.yes_no import said_yes_or_no
 from interviewer.base.text import Translated, primary, translate

@@ -9,10 +9,10 @@ from pydantic import field_validator
 from interviewer.answers.base import Context, Mention, Value
 from interviewer.answers.bounded import Bounded
 from interviewer.answers.parsing import units
-from interviewer.answers.parsing.asking import Asking, asking
 from interviewer.answers.parsing.counts import counts, is_offset
 from interviewer.answers.parsing.measures import HOURS_AND_MINUTES, Measure
 from interviewer.answers.parsing.multiples import multiplied
+from interviewer.answers.parsing.question_wording import Asking, asking
 from interviewer.answers.parsing.scan import LETTER, Scan, grammar, scan
 from interviewer.answers.words import LANGUAGES, words
 from interviewer.base.locales import show_number

@@ -7,8 +7,8 @@ from typing import Self
 from pydantic import field_validator, model_validator
 
 from interviewer.answers.base import AnswerType, Context, Mention, Value
-from interviewer.answers.parsing.asking import asking
 from interviewer.answers.parsing.clock import Clock, clock_times
+from interviewer.answers.parsing.question_wording import asking
 from interviewer.answers.parsing.scan import Scan, scan
 from interviewer.answers.words import words
 from interviewer.base.locales import show_time

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from interviewer.api import ask, chat, health, interviews, papers, staff
+from interviewer.api import ask, chat, documents, health, interviews, staff
 from interviewer.api.authentication import right_of
 from interviewer.api.errors import refusal
 from interviewer.api.service import Service
@@ -20,7 +20,7 @@ from interviewer.server.logs import REQUESTS
 
 _ROUTES = [
     route
-    for part in (interviews, papers, staff, ask, chat, health)
+    for part in (interviews, documents, staff, ask, chat, health)
     for route in part.router.routes
     if isinstance(route, APIRoute)
 ]

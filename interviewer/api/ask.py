@@ -9,7 +9,7 @@ from interviewer.api import authentication
 from interviewer.api.authentication import caller_of, needs, service_of
 from interviewer.api.errors import Refusal
 from interviewer.base.errors import InterviewerError, ModelError, StorageError
-from interviewer.server.office import served
+from interviewer.server.resources import served
 from interviewer.staff.tokens import ALL
 
 router = authentication.router("Staff")

@@ -19,7 +19,7 @@ from interviewer.base.errors import BadLink, InterviewerError, QuestionnaireErro
 from interviewer.interview.result import result_of
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record.views import Result, Turn
-from interviewer.server.office import served
+from interviewer.server.resources import served
 from interviewer.server.respondent_copy import own_copy
 from interviewer.staff.casework import Casework
 

@@ -27,7 +27,7 @@ from interviewer.api.schemas import (
 from interviewer.base.damage import Damaged
 from interviewer.base.errors import InterviewerError, StorageError
 from interviewer.record.views import Level
-from interviewer.server.office import served
+from interviewer.server.resources import served
 from interviewer.staff import exports
 from interviewer.staff.casework import Casework, Filter, State
 from interviewer.staff.selection import Selection

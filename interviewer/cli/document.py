@@ -24,7 +24,7 @@ def document(
     from interviewer.base import files
     from interviewer.documents.making import MEDIA_TYPES, template_format
     from interviewer.staff.actor import command_line
-    from interviewer.staff.papers import Papers
+    from interviewer.staff.documents import Documents
     from interviewer.staff.records import Records
 
     file = output.expanduser()
@@ -33,9 +33,9 @@ def document(
     # Nothing tells an earlier document from a template, or from a letter that somebody has worked on.
     files.check(file)
     with Records(settings.database() if database is None else database) as records:
-        papers, head = Papers(records.archive, command_line()), records.head(interview)
-        made = papers.document(head.id, format, template=not standard, for_staff=not copy)
-        other = template_format(papers.design(records.archive.questionnaire(head.version)))
+        documents, head = Documents(records.archive, command_line()), records.head(interview)
+        made = documents.document(head.id, format, template=not standard, for_staff=not copy)
+        other = template_format(documents.design(records.archive.questionnaire(head.version)))
     files.write(file, lambda stream: stream.write(made.content))
     terminal.note(f"Wrote {file}.")
     if other not in (None, format) and not (standard or copy):

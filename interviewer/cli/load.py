@@ -8,7 +8,7 @@ import typer
 
 from interviewer.base import settings
 from interviewer.cli import options, progress, terminal
-from interviewer.staff.loading.habits import Mark, Naming, Order, Stated
+from interviewer.staff.loading.conventions import Mark, Naming, Order, Stated
 
 if TYPE_CHECKING:
     from interviewer.staff.loading.loader import Placed, Report

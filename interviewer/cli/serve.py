@@ -46,7 +46,7 @@ def serve(
 ) -> None:
     """Serve the intake form, the staff pages and the HTTP API. By default, only this machine can reach them."""
     from interviewer.base import settings
-    from interviewer.server import logs, office
+    from interviewer.server import logs, resources
     from interviewer.server.upkeep import Retention
     from interviewer.web.hosting import Hosting
     from interviewer.web.server import Serving
@@ -55,14 +55,14 @@ def serve(
     serving = Serving(hosting, typer.echo, agent or (), settings.allow_web(allow_web), logs.is_json(log_format))
     chosen = questionnaires or [], model, database, confidence
     if api_only:
-        serving.api_alone(office.opened(*chosen, retention=retention, allow_web=allow_web))
+        serving.api_alone(resources.opened(*chosen, retention=retention, allow_web=allow_web))
         return
 
-    from interviewer.web import desk
+    from interviewer.web import site_resources
     from interviewer.web.idle_visits import Kiosk
 
     shared = Kiosk.chosen(kiosk, kiosk_seconds)
-    opening = desk.opened(
+    opening = site_resources.opened(
         *chosen, public_url=hosting.public_url, retention=retention, kiosk=shared, allow_web=allow_web
     )
     serving.site(opening, browser=not no_browser)

@@ -19,7 +19,7 @@ from interviewer.engine.narrator import Narrator
 from interviewer.engine.resending import repeated_turn
 from interviewer.engine.sent_files import NO_FILES, SentFiles
 from interviewer.engine.versions import Versions
-from interviewer.interview import chance, interventions, narrative, warming
+from interviewer.interview import interventions, narrative, randomising, warming
 from interviewer.interview.archive import Archive
 from interviewer.interview.evaluating import Evaluate
 from interviewer.interview.nodes import checked, replied
@@ -103,7 +103,7 @@ class Engine:
                 link = None  # It has begun, so nothing more is required of its link.
         questionnaire = self.register(questionnaire)
         name = self.model.name if self.model else None
-        seed = chance.new_seed(questionnaire) if seed is None else seed
+        seed = randomising.new_seed(questionnaire) if seed is None else seed
         thread = Thread(
             begin(
                 questionnaire,

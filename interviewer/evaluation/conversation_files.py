@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from interviewer.base.errors import InterviewerError, QuestionnaireError
-from interviewer.interview.chance import AS_WRITTEN
 from interviewer.interview.nodes import checked
+from interviewer.interview.randomising import AS_WRITTEN
 from interviewer.interview.starting import begin
 from interviewer.questionnaire.loader import load_questionnaire
 from interviewer.questionnaire.problems import Place, Problems, did_you_mean

@@ -5,9 +5,9 @@ from pathlib import Path
 from interviewer.importers import paper
 from interviewer.importers.draft import UnreadableForm
 from interviewer.importers.files import read_bytes, read_document
+from interviewer.importers.loadable_yaml import Imported, settle
 from interviewer.importers.paper.judge import Progress
 from interviewer.importers.registry import FORMATS
-from interviewer.importers.settling import Imported, settle
 from interviewer.models.interface import Model
 
 __all__ = ["Imported", "UnreadableForm", "import_form", "needs_model"]

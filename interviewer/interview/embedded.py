@@ -6,7 +6,7 @@ from typing import TypedDict
 from langchain_core.runnables import RunnableConfig
 from langgraph.errors import GraphBubbleUp
 
-from interviewer.interview import chance
+from interviewer.interview import randomising
 from interviewer.interview.nodes import GraphState, Json, Nodes
 from interviewer.interview.result import result_of
 from interviewer.interview.session import Session
@@ -14,7 +14,7 @@ from interviewer.interview.starting import begin
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record.events import EVENT
 from interviewer.record.state import fold
-from interviewer.storage.wordless import forbidding_reason, without_words
+from interviewer.storage.without_consent import forbidding_reason, without_words
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class InThread:
             language=state.get("language"),
             answers=state.get("answers"),
             model=self._model,
-            seed=chance.new_seed(self._questionnaire),
+            seed=randomising.new_seed(self._questionnaire),
         )
 
     def keep(self, state: EmbeddedState, session: Session) -> Json:

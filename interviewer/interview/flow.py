@@ -7,7 +7,7 @@ from typing import Literal
 
 from interviewer.answers.choice import Choice, MultiChoice
 from interviewer.base.text import translate
-from interviewer.interview import chance
+from interviewer.interview import randomising
 from interviewer.interview.plan import Step, more_key
 from interviewer.interview.session import Facts, Session, TrialFacts
 from interviewer.questionnaire import schema
@@ -226,7 +226,7 @@ def _refresh_question(session: Session, step: Step) -> bool:
         return True
     seed = state.started.seed
     if step.question.arms and seed is not None and verdict == "open" and step.key not in state.heard:
-        drawn = Answer(status="answered", value=chance.arm(seed, step.question, step.key), method="random")
+        drawn = Answer(status="answered", value=randomising.arm(seed, step.question, step.key), method="random")
         session.emit(e.Stored(key=step.key, answer=drawn))
         return True
     if answer is None:

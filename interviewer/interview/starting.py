@@ -7,7 +7,7 @@ from rapidfuzz import process
 
 from interviewer.base.errors import InterviewerError
 from interviewer.base.text import primary
-from interviewer.interview import chance, flow, link_values
+from interviewer.interview import flow, link_values, randomising
 from interviewer.interview.session import Session
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record import events as e
@@ -35,7 +35,7 @@ def begin(
         model=model,
         seed=seed,
     )
-    shuffled = None if seed is None else chance.shuffled(questionnaire, seed)
+    shuffled = None if seed is None else randomising.shuffled(questionnaire, seed)
     opening: list[e.Event] = [started, shuffled] if shuffled else [started]
     session = Session(questionnaire, fold(opening))
     session.new += opening

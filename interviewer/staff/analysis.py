@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from interviewer.agent.tools.base import Workshop
 from interviewer.analyst.asking import OnStep, answer_query, answer_question
+from interviewer.analyst.context import Context
 from interviewer.analyst.findings import Analysis, Finding
-from interviewer.analyst.study import Study
 from interviewer.analyst.table import Column
 from interviewer.base.errors import InterviewerError
 from interviewer.exports import csv
@@ -68,14 +68,14 @@ class Analyst:
         self._audit("ask", "the web is allowed" * allow_web)
         folder = (self._questionnaire and self._questionnaire.folder) or Path.cwd()
         workshop = Workshop(folder, allow_network=allow_web, model=model, embedder=cache(embedder))
-        return answer_question(question, after, self._study(workshop, progress), on_step)
+        return answer_question(question, after, self._context(workshop, progress), on_step)
 
     def run(self, sql: str) -> Analysis:
         self._audit("ask", "a query")
-        return answer_query(_storable(sql), self._study())
+        return answer_query(_storable(sql), self._context())
 
     def columns(self) -> list[Column]:
-        return list(self._study().table.columns.values())
+        return list(self._context().table.columns.values())
 
     def write(self, finding: Finding, file: BinaryIO) -> None:
         """Its rows, as CSV."""
@@ -84,9 +84,9 @@ class Analyst:
         headings = [fixed(heading, "text", heading) for heading in finding.headings]
         csv.write(Table(self._name, headings, lambda: map(list, finding.rows)), file)
 
-    def _study(self, workshop: Workshop | None = None, progress: Progress | None = None) -> Study:
+    def _context(self, workshop: Workshop | None = None, progress: Progress | None = None) -> Context:
         workshop = workshop or Workshop(Path.cwd())
-        return Study(self._archive, self._name, self._questionnaire, workshop, self._today, self._zone, progress)
+        return Context(self._archive, self._name, self._questionnaire, workshop, self._today, self._zone, progress)
 
     def _audit(self, action: str, detail: str) -> None:
         audit.log(self._archive.store.database, self._actor.name, action, self._name, detail)

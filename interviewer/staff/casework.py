@@ -14,7 +14,7 @@ from interviewer.record import events as e
 from interviewer.record.views import Status
 from interviewer.staff.accounts import Accounts
 from interviewer.staff.actor import Actor, Right
-from interviewer.staff.naming import name_of
+from interviewer.staff.interview_names import name_of
 from interviewer.storage import audit, cases, derived, queue, tombstones
 from interviewer.storage.cases import Note
 from interviewer.storage.queue import Filter

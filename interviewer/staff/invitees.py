@@ -14,7 +14,7 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.questionnaire.value_forms import spelling
 from interviewer.staff import list_headings, same_person
 from interviewer.staff.loading.cells import habits_of, value_of
-from interviewer.staff.loading.habits import Stated
+from interviewer.staff.loading.conventions import Stated
 from interviewer.staff.loading.totals import NO_PERSON, is_total
 from interviewer.storage.invitations import Invitee
 
@@ -180,7 +180,7 @@ class _Sheet:
             heading: one for heading, one in asked.items() if one.kind in ("date", "time", "number", "choice", "list")
         }
         """By heading: the questions whose cells can be written in more than one way."""
-        self._habits = habits_of(table, self._typed, questionnaire.language, Stated())
+        self._conventions = habits_of(table, self._typed, questionnaire.language, Stated())
 
     def entries(self, problems: list[str]) -> Iterator[tuple[int, Invitee]]:
         """Each sound row's line and person. The others are added to `problems`."""
@@ -257,6 +257,6 @@ class _Sheet:
         language = self._questionnaire.language
         context = Context(language, date.today(), question.ask.plain(language))
         try:
-            return value_of(cell, question.answer, context, self._habits[heading], written_today=True)
+            return value_of(cell, question.answer, context, self._conventions[heading], written_today=True)
         except ValueError as error:
             raise InterviewerError(f"The given answer for {question.name!r} cannot be used: {error}") from None

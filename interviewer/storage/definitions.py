@@ -15,8 +15,8 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from interviewer.base.errors import QuestionnaireError
-from interviewer.questionnaire.kinship import Version, form_of, free_id
 from interviewer.questionnaire.loader import load_questionnaire
+from interviewer.questionnaire.same_form import Version, form_of, free_id
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.storage import audit, codebooks
 from interviewer.storage.database import Database

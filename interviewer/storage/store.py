@@ -47,7 +47,7 @@ from interviewer.storage.tables import (
     outbox,
     questionnaires,
 )
-from interviewer.storage.wordless import forbidding_reason, without_words
+from interviewer.storage.without_consent import forbidding_reason, without_words
 
 URGENCY = {"info": 1, "warning": 2, "urgent": 3}
 

@@ -2,22 +2,22 @@
 
 from collections import Counter, defaultdict
 
-from interviewer.themes.chart import draw
 from interviewer.themes.coding import Coder
+from interviewer.themes.map_store import MapStore
 from interviewer.themes.points import Said
+from interviewer.themes.question_map import draw
 from interviewer.themes.reading import Reader, Reading
-from interviewer.themes.shelf import Shelf
 from interviewer.themes.work import Work
 
 
-def update(shelf: Shelf, work: Work) -> None:
-    reader = Reader(shelf)
+def update(map_store: MapStore, work: Work) -> None:
+    reader = Reader(map_store)
     reader.refresh(work)
     answers: dict[str, list[Said]] = defaultdict(list)
     for said in (said for reading in reader.readings.values() for said in reading.answers):
-        if said.question not in shelf.withheld:
+        if said.question not in map_store.withheld:
             answers[said.meaning].append(said)
-    places = {name: at for at, name in enumerate(dict.fromkeys(question.name for question in shelf.questions))}
+    places = {name: at for at, name in enumerate(dict.fromkeys(question.name for question in map_store.questions))}
     seen: Counter[str] = Counter()
     coded: list[tuple[str, list[Said], str | None]] = []
     for at, own in enumerate(sorted(answers.values(), key=lambda own: places.get(own[0].question, len(places)))):
@@ -26,13 +26,15 @@ def update(shelf: Shelf, work: Work) -> None:
         readings = {said.interview_id: reader.readings[said.interview_id] for said in own}
         embedder, vectors = _vectors(list(readings.values()))
         try:
-            Coder(shelf, work, own, vectors, embedder).run()
+            Coder(map_store, work, own, vectors, embedder).run()
         finally:
             reader.store(readings)
         coded.append((name if seen[name] == 1 else f"{name} ({seen[name]})", own, embedder))
     # Staff may have edited a codebook while the model was at work.
-    shelf.read_books()
-    shelf.put_charts([draw(question, own, shelf.book(own[0].meaning), embedder) for question, own, embedder in coded])
+    map_store.read_books()
+    map_store.put_charts(
+        [draw(question, own, map_store.book(own[0].meaning), embedder) for question, own, embedder in coded]
+    )
     work.progress("Finding themes", len(answers), len(answers))
 
 

@@ -17,9 +17,9 @@ from interviewer.themes import grouping, naming, prompts
 from interviewer.themes.codebook import Code, Codebook
 from interviewer.themes.grouping import Vectors
 from interviewer.themes.language import Text, clipped
+from interviewer.themes.map_store import MapStore
 from interviewer.themes.points import NOTHING, OTHER, Point, Said
 from interviewer.themes.reading import unpack
-from interviewer.themes.shelf import Shelf
 from interviewer.themes.work import Work
 
 SAMPLE = 1000
@@ -61,17 +61,22 @@ class Coder:
     """It changes the answers' points in place, and the caller stores them, also after an interruption."""
 
     def __init__(
-        self, shelf: Shelf, work: Work, answers: Sequence[Said], vectors: Mapping[str, str] | None, embedder: str | None
+        self,
+        map_store: MapStore,
+        work: Work,
+        answers: Sequence[Said],
+        vectors: Mapping[str, str] | None,
+        embedder: str | None,
     ) -> None:
         """`embedder` is the name of the one that made the vectors."""
         self._embedder = embedder
-        self._shelf, self._work, self._vectors, self._first = shelf, work, vectors, answers[0]
+        self._map_store, self._work, self._vectors, self._first = map_store, work, vectors, answers[0]
         self._quotes = [_Quote(said, point) for said in answers for point in said.points if point.theme != NOTHING]
         self._space: grouping.Space | None = None
 
     @property
     def _book(self) -> Codebook:
-        return self._shelf.book(self._first.meaning)
+        return self._map_store.book(self._first.meaning)
 
     @property
     def _model(self) -> Model | None:
@@ -111,7 +116,7 @@ class Coder:
                 quote.point.theme, quote.point.settled = None, False
             _found(book, groups)
 
-        self._shelf.revise(seen.question, propose)
+        self._map_store.revise(seen.question, propose)
 
     def _extend(self) -> None:
         """New themes, where several of the other answers have come to be clearly alike."""
@@ -120,7 +125,7 @@ class Coder:
         others = [quote for quote in others if quote.point.theme == OTHER]
         groups = self._groups(others, _FEWEST_FOR_A_LATER_THEME, MOST, _CLEAR_FIT)[: max(MOST - len(book.codes), 0)]
         if groups:
-            self._shelf.revise(book.question, lambda book: _found(book, groups))
+            self._map_store.revise(book.question, lambda book: _found(book, groups))
 
     def _groups(self, quotes: list[_Quote], people: int, most: int, fit: float = _LEAST_FIT) -> list[list[_Quote]]:
         # The same words count once, or they would be each other's only neighbours.
@@ -175,7 +180,9 @@ class Coder:
         # From all over the better half, since the most typical few may be nearly the same words.
         shown = typical[:: max(len(typical) // (2 * naming.SHOWN), 1)][: naming.SHOWN]
         texts, subjects = [quote.text for quote in shown], [quote.point.subject for quote in shown]
-        name, definition = naming.entry(model, Text(self._first.wording, self._shelf.language), texts, subjects, taken)
+        name, definition = naming.entry(
+            model, Text(self._first.wording, self._map_store.language), texts, subjects, taken
+        )
         sources = {quote.said.interview_id for quote in shown}
 
         def word(book: Codebook) -> None:
@@ -188,7 +195,7 @@ class Coder:
                 book.word(theme, "name", "", model.name, sources)
             book.word(theme, "definition", definition, model.name, sources)
 
-        self._shelf.revise(self._first.meaning, word)
+        self._map_store.revise(self._first.meaning, word)
 
     def _sort(self, due: Sequence[_Quote]) -> None:
         if not due:
@@ -254,7 +261,7 @@ class Coder:
                 vectors = embedder.embed([text])
             except ModelError as error:
                 self._work.lose_embedder(error)
-        place: Vectors = self._built_space().place([Text(text, self._shelf.language).stems()], vectors)[0]
+        place: Vectors = self._built_space().place([Text(text, self._map_store.language).stems()], vectors)[0]
         return place
 
     def _built_space(self) -> grouping.Space:

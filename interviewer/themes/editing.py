@@ -7,12 +7,12 @@ from functools import cached_property
 
 from interviewer.base.errors import InterviewerError
 from interviewer.base.text import fold
-from interviewer.themes.chart import draw
 from interviewer.themes.codebook import Code, Codebook, Move, Part
 from interviewer.themes.language import Text
+from interviewer.themes.map_store import MapStore
 from interviewer.themes.points import NOTHING, OTHER
+from interviewer.themes.question_map import draw
 from interviewer.themes.reading import Reader
-from interviewer.themes.shelf import Shelf
 from interviewer.themes.views import NON_ANSWERS, OTHER_ANSWERS, Quote, Tone
 
 MOST_THEMES = 60
@@ -26,9 +26,11 @@ _PROPER_NOUN = re.compile(r"(?<=[\w,] )[^\W\d_a-z][\w'-]{2,}|(?<=\b[A-Z][a-z]\. 
 class Editor:
     """Themes are given by their ids. `story/other` and `story/none` stand for the answers that are in no theme."""
 
-    def __init__(self, shelf: Shelf, question: str, meaning: str) -> None:
-        self._shelf, self._question, self._meaning = shelf, question, meaning
-        self._chart = next((chart for chart in shelf.charts if chart.meaning == meaning and chart.has_codebook), None)
+    def __init__(self, map_store: MapStore, question: str, meaning: str) -> None:
+        self._map_store, self._question, self._meaning = map_store, question, meaning
+        self._chart = next(
+            (chart for chart in map_store.charts if chart.meaning == meaning and chart.has_codebook), None
+        )
 
     def rename(self, theme_id: str, name: str, definition: str) -> None:
         self._revise(lambda book: self._word(book, self._theme(book, theme_id), name, definition), name, definition)
@@ -79,9 +81,9 @@ class Editor:
             change(book)
             book.edited = True
 
-        book = self._shelf.revise(self._meaning, edit)
+        book = self._map_store.revise(self._meaning, edit)
         if old := self._chart:
-            self._shelf.replace_chart(draw(old.question, old.answers, book, old.embedder))
+            self._map_store.replace_chart(draw(old.question, old.answers, book, old.embedder))
         return book
 
     def _theme(self, book: Codebook, theme_id: str) -> int:
@@ -120,7 +122,7 @@ class Editor:
 
     def _quoted(self, text: str) -> set[str]:
         """The interviews whose own words this holds: four in a row, or a proper noun, that nobody else has used."""
-        words, language = re.findall(r"\w+", fold(text)), self._shelf.language
+        words, language = re.findall(r"\w+", fold(text)), self._map_store.language
         runs = (" ".join(words[at : at + _RUN]) for at in range(len(words) - _RUN + 1))
         wanted = [run for run in runs if len(Text(run, language).stems()) > 1]
         lines, nouns = self._said
@@ -131,7 +133,7 @@ class Editor:
     def _said(self) -> tuple[dict[str, str], set[str]]:
         """Each interview's folded words, and the proper nouns among them all."""
         lines, nouns = defaultdict[str, str](str), set[str]()
-        for said in (said for reading in Reader(self._shelf).stored() for said in reading.answers):
+        for said in (said for reading in Reader(self._map_store).stored() for said in reading.answers):
             lines[said.interview_id] += " {} |".format(" ".join(re.findall(r"\w+", fold(said.text))))
             nouns.update(re.findall(r"\w{3,}", fold(" ".join(_PROPER_NOUN.findall(said.text)))))
         return lines, nouns

@@ -15,8 +15,8 @@ from interviewer.storage.derived import Extracts
 from interviewer.storage.store import Head
 from interviewer.themes import points
 from interviewer.themes.grouping import Vectors
+from interviewer.themes.map_store import MapStore
 from interviewer.themes.points import NOTHING, Said
-from interviewer.themes.shelf import Shelf
 from interviewer.themes.work import Work
 
 _BATCH = 16
@@ -34,9 +34,9 @@ class Reading(BaseModel):
 
 
 class Reader:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._extracts = Extracts(shelf.archive.store.database, "open-answers-2", Reading.model_validate_json)
+    def __init__(self, map_store: MapStore) -> None:
+        self._map_store = map_store
+        self._extracts = Extracts(map_store.archive.store.database, "open-answers-2", Reading.model_validate_json)
         self._heads: dict[str, Head] = {}
         self._stored: dict[str, int] = {}
         """A hash of each reading as it is stored, so that only those that change are written."""
@@ -44,11 +44,11 @@ class Reader:
         """By interview, the oldest first, after `refresh`. Those that are damaged are not among them."""
 
     def stored(self) -> Iterator[Reading]:
-        return (reading for _, reading in self._extracts.each(self._shelf.questionnaire) if reading)
+        return (reading for _, reading in self._extracts.each(self._map_store.questionnaire) if reading)
 
     def refresh(self, work: Work) -> None:
         """Each batch is stored as it is done. Without an embedder, the vectors that there are stay."""
-        archive, questionnaire = self._shelf.archive, self._shelf.questionnaire
+        archive, questionnaire = self._map_store.archive, self._map_store.questionnaire
         heads = archive.store.heads(questionnaire)
         self._heads = {head.id: head for head in heads}
         listener = points.Listener(work.model, work.embedder) if work.model else None
@@ -81,7 +81,12 @@ class Reader:
         unread: dict[str, list[Said]] = defaultdict(list)
         for said in (said for reading in readings for said in reading.answers):
             due = not said.read_by or (work.again and work.model and said.read_by != work.model.name)
-            if due and not said.is_bare and said.question not in self._shelf.withheld and work.covers(said.question):
+            if (
+                due
+                and not said.is_bare
+                and said.question not in self._map_store.withheld
+                and work.covers(said.question)
+            ):
                 unread[said.wording].append(said)
         for answers in unread.values():
             if listener and work.model:

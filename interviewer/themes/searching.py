@@ -9,8 +9,8 @@ from interviewer.base.errors import ModelError
 from interviewer.models.interface import Embedder
 from interviewer.themes import prompts
 from interviewer.themes.language import Text, clipped
+from interviewer.themes.map_store import MapStore
 from interviewer.themes.reading import Reader, Reading, unpack
-from interviewer.themes.shelf import Shelf
 from interviewer.themes.views import Quote, Tone
 from interviewer.themes.work import Work
 
@@ -30,8 +30,8 @@ _UNRELATED = (
 
 
 class Search:
-    def __init__(self, shelf: Shelf, work: Work) -> None:
-        self._shelf, self.work = shelf, work
+    def __init__(self, map_store: MapStore, work: Work) -> None:
+        self._map_store, self.work = map_store, work
 
     def understand(self, question: str) -> tuple[Tone | None, list[str]]:
         """The tone that is asked for, and the topics. Without a model, the whole question is taken as the topic."""
@@ -54,7 +54,7 @@ class Search:
         return None, [] if question.strip().casefold() in ("", ALL) else [question]
 
     def names(self, topics: Sequence[str], text: str) -> bool:
-        language = self._shelf.language
+        language = self._map_store.language
         stems = set(Text(text, language).stems())
         return any((own := Text(topic, language).stems()) and stems.issuperset(own) for topic in topics)
 
@@ -67,7 +67,7 @@ class Search:
         near: dict[str, float] = {}
         try:
             if embedder := self.work.embedder:
-                near = _nearness(topics, Reader(self._shelf).stored(), embedder)
+                near = _nearness(topics, Reader(self._map_store).stored(), embedder)
         except ModelError as error:
             self.work.lose_embedder(error)
         themes = self._judged(topics, [name for name, quotes in groups if name and quotes])

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from interviewer.questionnaire.wording import blanked
-from interviewer.themes.chart import Chart
 from interviewer.themes.language import clipped
-from interviewer.themes.shelf import Shelf
+from interviewer.themes.map_store import MapStore
+from interviewer.themes.question_map import QuestionMap
 from interviewer.themes.views import Entity, QuestionThemes, Quote, Relation, Theme, people_in, tones
 
 
-def view(chart: Chart, shelf: Shelf) -> QuestionThemes:
+def view(chart: QuestionMap, map_store: MapStore) -> QuestionThemes:
     answered = len({said.interview_id for said in chart.answers})
     themes: list[Theme] = []
     for number, community in enumerate(chart.communities, 1):
         quotes = chart.quotes(community.passages)
         entities = tuple(chart.entities[at].name for at in community.entities)
-        name, definition, written_by = _wording(chart, shelf, community.theme, quotes)
+        name, definition, written_by = _wording(chart, map_store, community.theme, quotes)
         toned = tones(quotes)
         counted = f"Raised by {people_in(quotes)} of the {answered} people who answered{f' ({toned})' * bool(toned)}."
         phrases = f"Key phrases: {', '.join(entities)}." if entities else ""
@@ -55,14 +55,16 @@ def view(chart: Chart, shelf: Shelf) -> QuestionThemes:
     )
 
 
-def _wording(chart: Chart, shelf: Shelf, theme: int | None, quotes: Sequence[Quote]) -> tuple[str, str, str | None]:
+def _wording(
+    chart: QuestionMap, map_store: MapStore, theme: int | None, quotes: Sequence[Quote]
+) -> tuple[str, str, str | None]:
     """The name, the definition, and the model that wrote either."""
     if theme is None:
         texts = {quote.text for quote in quotes}
-        labels = (each for each in shelf.labels.values() if each.question == chart.question and each.name)
+        labels = (each for each in map_store.labels.values() if each.question == chart.question and each.name)
         label = next((each for each in labels if texts.issuperset(each.shown)), None)
         return (label.name, label.summary, label.model) if label else ("", "", None)
-    book = shelf.book(chart.meaning)
+    book = map_store.book(chart.meaning)
     parts = filter(None, (book.wording(theme, "name"), book.wording(theme, "definition")))
     written_by = next((part.written_by for part in parts if part.text and part.written_by), None)
     return book.text(theme, "name"), book.text(theme, "definition"), written_by

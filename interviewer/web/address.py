@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, unquote, urlencode
 import streamlit as st
 
 from interviewer.server import upkeep
-from interviewer.web.desk import Desk
+from interviewer.web.site_resources import SiteResources
 from interviewer.web.trials import TRY
 from interviewer.web.visit import Visit
 
@@ -39,22 +39,22 @@ def invitation_url(base: str, token: str) -> str:
     return f"{base.rstrip('/')}/?{urlencode({INVITE: token})}"
 
 
-def this_tab(desk: Desk) -> Tab:
+def this_tab(shared: SiteResources) -> Tab:
     """Whether it is a kiosk is settled when the page loads."""
     if _TAB not in st.session_state:
         query = st.query_params
         # A scanned invitation does not say that the device is shared.
         remembered = st.context.cookies.to_dict().get(KIOSK_COOKIE) if INVITE in query else None
-        kiosk = desk.kiosk.always or query.get(KIOSK, "0").lower() not in _OFF or remembered is not None
+        kiosk = shared.kiosk.always or query.get(KIOSK, "0").lower() not in _OFF or remembered is not None
         given = parse_qs(unquote(remembered or "")) | {name: query.get_all(name) for name in query}
-        home = {name: values for name, values in given.items() if name in (FORM, TRY) or _is_shared(desk, name)}
+        home = {name: values for name, values in given.items() if name in (FORM, TRY) or _is_shared(shared, name)}
         st.session_state[_TAB] = Tab(kiosk, home, urlencode(given, doseq=True))
     tab: Tab = st.session_state[_TAB]
     return tab
 
 
-def _is_shared(desk: Desk, parameter: str) -> bool:
-    questions = (question for questionnaire in desk.questionnaires.values() for question in questionnaire.questions)
+def _is_shared(shared: SiteResources, parameter: str) -> bool:
+    questions = (question for questionnaire in shared.questionnaires.values() for question in questionnaire.questions)
     filled = [one for one in questions if one.from_link and one.from_link.lower() == parameter.lower()]
     return bool(filled) and not any(one.identifying for one in filled)
 
@@ -72,13 +72,13 @@ def held(tab: Tab) -> Visit | None:
     return tab.visit
 
 
-def enter(desk: Desk, tab: Tab, token: str) -> Visit:
+def enter(shared: SiteResources, tab: Tab, token: str) -> Visit:
     """Raises UnknownInterview for a token that leads nowhere. An interview that was stopped as idle goes on."""
-    interview_id = upkeep.admit(desk.engine.store, token, desk.retention)
-    desk.engine.reopen(interview_id)
-    desk.engine.limits.follow(interview_id, st.context.ip_address)
-    visit = tab.visit = Visit(desk.engine, token, desk.retention, kiosk=tab.kiosk)
-    desk.watch.add(visit)
+    interview_id = upkeep.admit(shared.engine.store, token, shared.retention)
+    shared.engine.reopen(interview_id)
+    shared.engine.limits.follow(interview_id, st.context.ip_address)
+    visit = tab.visit = Visit(shared.engine, token, shared.retention, kiosk=tab.kiosk)
+    shared.watch.add(visit)
     return visit
 
 

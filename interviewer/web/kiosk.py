@@ -8,10 +8,10 @@ import streamlit as st
 from interviewer.staff.actor import Actor
 from interviewer.staff.invitations import Invitations
 from interviewer.web import address, frame, words
-from interviewer.web.desk import Desk
+from interviewer.web.site_resources import SiteResources
 
 
-def arm(desk: Desk, tab: address.Tab) -> None:
+def arm(shared: SiteResources, tab: address.Tab) -> None:
     query = urlencode(tab.home, doseq=True)
     home = f"?{address.KIOSK}" + (f"&{query}" if query else "")
     sentences = {
@@ -22,18 +22,18 @@ def arm(desk: Desk, tab: address.Tab) -> None:
         "kiosk",
         home=home,
         cookie=f"{address.KIOSK_COOKIE}={quote(query, safe='')}",
-        idle=desk.kiosk.seconds,
-        lost=desk.kiosk.lost_seconds,
+        idle=shared.kiosk.seconds,
+        lost=shared.kiosk.lost_seconds,
         words=sentences,
     )
 
 
-def invitation_token(desk: Desk, tab: address.Tab) -> str:
+def invitation_token(shared: SiteResources, tab: address.Tab) -> str:
     """A page cannot take an address out of the browser's history, so the link in it is made useless."""
     given = st.query_params.get(address.INVITE, "")
     with tab.lock:
         if given and given != tab.spent:
-            invitations = Invitations(desk.engine.store)
+            invitations = Invitations(shared.engine.store)
             invitation = invitations.find(given)
             left = max(invitation.expires_at - datetime.now(UTC), timedelta(seconds=1))
             kiosk = Actor("kiosk", "worker", frozenset([invitation.questionnaire]))

@@ -11,7 +11,7 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from interviewer.base.environment import Serving
 from interviewer.base.errors import InterviewerError
-from interviewer.web import desk
+from interviewer.web import site_resources
 from interviewer.web.hosting import LOOPBACK, Hosting
 
 _UNKNOWN_HOST = "This server does not answer to that name. Whoever runs it can add the name with --public-url."
@@ -21,7 +21,7 @@ def _allow_public_host() -> None:
     """For `streamlit run`, where no session can begin under a name until Streamlit knows it."""
     if not Serving.read().public_url:
         return
-    # The desk reports a bad address.
+    # Opening the site reports a bad address.
     with suppress(InterviewerError):
         hosting = Hosting.chosen(config.get_option("server.address") or LOOPBACK, config.get_option("server.port"))
         config.set_option("server.allowedHosts", [*config.get_option("server.allowedHosts"), *hosting.names()])
@@ -41,7 +41,7 @@ class Guard:
         async def send_after_closing(message: Message) -> None:
             # After SIGTERM, `streamlit run` ends without running what is registered with atexit.
             if message["type"] == "lifespan.shutdown.complete":
-                await run_in_threadpool(desk.close_unowned)
+                await run_in_threadpool(site_resources.close_unowned)
             await send(message)
 
         if scope["type"] != "http":

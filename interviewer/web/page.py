@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit import net_util
 
 from interviewer.base.errors import ExpiredLink, InterviewerError, UnknownInterview
-from interviewer.web import address, chat, desk, ending, frame, kiosk, plain_text, timers, welcome
+from interviewer.web import address, chat, ending, frame, kiosk, plain_text, site_resources, timers, welcome
 from interviewer.web.idle_visits import PULSE_SECONDS
 from interviewer.web.trials import TRY
 from interviewer.web.visit import Visit, log_fault
@@ -17,7 +17,7 @@ net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: igno
 def show() -> None:
     frame.dress()
     try:
-        shared = desk.current()
+        shared = site_resources.current()
     except InterviewerError as error:
         # Only `streamlit run` gets here, and the reader is whoever has just started it.
         log_fault(error)
@@ -48,7 +48,7 @@ def show() -> None:
         st.button(words["try_again"], type="primary")
 
 
-def _view(shared: desk.Desk, tab: address.Tab) -> None:
+def _view(shared: site_resources.SiteResources, tab: address.Tab) -> None:
     visit = address.held(tab)
     if visit is None and (token := st.query_params.get(address.RESUME)):
         if tab.kiosk:
@@ -74,7 +74,7 @@ def _pulse(visit: Visit) -> None:
         st.rerun()
 
 
-def _closed(shared: desk.Desk, tab: address.Tab, reason: str) -> None:
+def _closed(shared: site_resources.SiteResources, tab: address.Tab, reason: str) -> None:
     language = browser_language()
     if tab.visit:
         language, reason = tab.visit.language, tab.visit.closed or reason

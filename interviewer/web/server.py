@@ -27,14 +27,14 @@ from interviewer.base.errors import InterviewerError
 from interviewer.models.openai_endpoint import chosen_endpoint
 from interviewer.server import logs
 from interviewer.server.agents import served_agents
-from interviewer.server.office import Office
+from interviewer.server.resources import Resources
 from interviewer.staff.accounts import Accounts
 from interviewer.web.hosting import Hosting
 
 if TYPE_CHECKING:
-    from interviewer.web.desk import Desk
+    from interviewer.web.site_resources import SiteResources
 
-Opened = TypeVar("Opened", bound=Office)
+Opened = TypeVar("Opened", bound=Resources)
 
 
 @dataclass(frozen=True)
@@ -48,18 +48,18 @@ class Serving:
     json_logs: bool = False
     limits: ApiLimits = field(default_factory=ApiLimits.read)
 
-    def api_alone(self, opening: AbstractContextManager[Office]) -> None:
+    def api_alone(self, opening: AbstractContextManager[Resources]) -> None:
         """Streamlit is never imported."""
         with _until_stopped(), self._opened(opening) as (listener, _, service):
             self._run(create_app(service), listener, _api_lines(self.hosting, service, alone=True), pages=False)
 
-    def site(self, opening: "AbstractContextManager[Desk]", *, browser: bool) -> None:
-        with _until_stopped(), self._opened(opening) as (listener, desk, service):
+    def site(self, opening: "AbstractContextManager[SiteResources]", *, browser: bool) -> None:
+        with _until_stopped(), self._opened(opening) as (listener, shared, service):
             app = beside(create_app(service), _site(self.hosting))
             if browser:
                 # A browser that runs in the terminal would block, and wait for this very server.
                 threading.Thread(target=webbrowser.open, args=(self.hosting.public_url,), daemon=True).start()
-            self._run(app, listener, [*_site_lines(self.hosting, desk), *_api_lines(self.hosting, service)])
+            self._run(app, listener, [*_site_lines(self.hosting, shared), *_api_lines(self.hosting, service)])
 
     @contextmanager
     def _opened(self, opening: AbstractContextManager[Opened]) -> Iterator[tuple[socket.socket, Opened, Service]]:
@@ -69,7 +69,7 @@ class Serving:
             agents = served_agents(self.agents, held.engine, allow_web=self.allow_web)
             for agent in agents.values():
                 agent.warm()
-            for line in _office_lines(held):
+            for line in _resource_lines(held):
                 self.say(line)
             service = Service(
                 held.engine, held.questionnaires, retention=held.retention, agents=agents, limits=self.limits
@@ -122,25 +122,25 @@ def _bound(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _office_lines(office: Office) -> Iterator[str]:
-    names = (f"{name} (by invitation)" if one.invited_only else name for name, one in office.questionnaires.items())
+def _resource_lines(shared: Resources) -> Iterator[str]:
+    names = (f"{name} (by invitation)" if one.invited_only else name for name, one in shared.questionnaires.items())
     yield f"Questionnaires: {', '.join(names)}"
-    if (model := office.engine.model) is None:
+    if (model := shared.engine.model) is None:
         yield "Replies are read with no model. `interviewer setup` gets one."
-    elif not office.model_answers:
+    elif not shared.model_answers:
         host = "The model's server" if chosen_endpoint() else "Ollama"
         yield f"{host} does not answer, so replies are read with no model until it serves {model.name}."
     else:
         yield f"Replies are read by the model {model.name}."
 
 
-def _site_lines(hosting: Hosting, desk: "Desk") -> Iterator[str]:
+def _site_lines(hosting: Hosting, shared: "SiteResources") -> Iterator[str]:
     yield f"The form is at {hosting.public_url} (Ctrl-C stops it)."
     yield f"The staff pages are at {hosting.public_url}/staff"
-    if not Accounts(desk.engine.store.database).names():
+    if not Accounts(shared.engine.store.database).names():
         yield "There is no staff account yet. Make one, on the same database, with: interviewer staff add NAME"
-    if desk.kiosk.always:
-        yield f"Every page is a kiosk, and clears after {desk.kiosk.seconds:g} idle seconds."
+    if shared.kiosk.always:
+        yield f"Every page is a kiosk, and clears after {shared.kiosk.seconds:g} idle seconds."
 
 
 def _api_lines(hosting: Hosting, service: Service, *, alone: bool = False) -> Iterator[str]:

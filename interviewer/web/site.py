@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 
 from interviewer.web import page, visit_routes
-from interviewer.web.staff import downloads, login, papers
+from interviewer.web.staff import documents, downloads, login
 from interviewer.web.staff.middleware import STAFF, LoginGate, nowhere
 
 
@@ -20,7 +20,7 @@ def routes(base: str = "") -> list[BaseRoute]:
         *visit_routes.routes(base),
         *login.routes(base),
         *downloads.routes(base),
-        *papers.routes(base),
+        *documents.routes(base),
         nowhere(base),
     ]
 

@@ -1,4 +1,4 @@
-"""A draft tried on the respondent's page. Its interviews live in memory, apart from the office's own."""
+"""A draft tried on the respondent's page. Its interviews live in memory, apart from the real ones."""
 
 import secrets
 import threading
@@ -19,12 +19,12 @@ _MOST_BEGUN = 8
 @dataclass
 class Trial:
     questionnaire: Questionnaire
-    office: Engine
+    real: Engine
     until: float
 
     @cached_property
     def engine(self) -> Engine:
-        return Engine(":memory:", self.office.model, settings.confidence(), allow_web=self.office.allow_web)
+        return Engine(":memory:", self.real.model, settings.confidence(), allow_web=self.real.allow_web)
 
     @property
     def is_begun(self) -> bool:
@@ -34,15 +34,15 @@ class Trial:
 class Trials:
     """By a token that nobody can guess. An admin's link to a form stays the same while the draft changes."""
 
-    def __init__(self, office: Engine) -> None:
-        self._office, self._lock = office, threading.Lock()
+    def __init__(self, real: Engine) -> None:
+        self._real, self._lock = real, threading.Lock()
         self._trials: dict[str, Trial] = {}
 
     def offer(self, questionnaire: Questionnaire, token: str | None) -> str:
         """`token` is the one that the admin's page already has."""
         token = token or secrets.token_urlsafe(18)
         with self._lock:
-            trial = self._trials.pop(token, None) or Trial(questionnaire, self._office, 0)
+            trial = self._trials.pop(token, None) or Trial(questionnaire, self._real, 0)
             trial.questionnaire = replace(questionnaire, invited_only=False)
             trial.until = time.monotonic() + _LASTS_SECONDS
             self._trials[token] = trial

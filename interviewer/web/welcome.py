@@ -8,50 +8,50 @@ from interviewer.base.errors import BadLink, LimitReached, UnknownInterview
 from interviewer.base.text import primary, translate
 from interviewer.interview import link_values
 from interviewer.questionnaire.schema import Questionnaire
-from interviewer.server.office import served
+from interviewer.server.resources import served
 from interviewer.staff.invitations import Invitations
 from interviewer.web import address, frame, plain_text
-from interviewer.web.desk import Desk
+from interviewer.web.site_resources import SiteResources
 from interviewer.web.words import browser_language, language_name, page_words
 
 Begin = Callable[[Questionnaire, str], str]
 """From a questionnaire and a language to a resume token."""
 
 
-def show(desk: Desk, tab: address.Tab, invite: str | None) -> None:
+def show(shared: SiteResources, tab: address.Tab, invite: str | None) -> None:
     if invite:
-        _invited(desk, tab, invite)
+        _invited(shared, tab, invite)
         return
 
     def begin(questionnaire: Questionnaire, language: str) -> str:
-        desk.engine.limits.admit_start(st.context.ip_address)
-        turn = desk.engine.start(questionnaire, language=language, link=tab.link)
-        return desk.engine.store.link(turn.interview_id)
+        shared.engine.limits.admit_start(st.context.ip_address)
+        turn = shared.engine.start(questionnaire, language=language, link=tab.link)
+        return shared.engine.store.link(turn.interview_id)
 
-    offered, wanted = desk.offered, st.query_params.get(address.FORM, "")
-    if named := served(desk.questionnaires, wanted):
+    offered, wanted = shared.offered, st.query_params.get(address.FORM, "")
+    if named := served(shared.questionnaires, wanted):
         wanted = named.id
     if not offered:
         language = browser_language()
         frame.heading(page_words(language)["welcome"])
         with st.container(key="welcome"):
-            plain_text.write(page_words(language)["invited_only" if desk.questionnaires else "no_such_form"], "lead")
+            plain_text.write(page_words(language)["invited_only" if shared.questionnaires else "no_such_form"], "lead")
         frame.guide(language, "welcome")
     elif wanted in offered:
-        _choose(desk, tab, {wanted: offered[wanted]}, begin)
+        _choose(shared, tab, {wanted: offered[wanted]}, begin)
     else:
-        problem = "invited_only" if wanted in desk.questionnaires else "no_such_form" if wanted else None
-        _choose(desk, tab, offered, begin, problem=problem)
+        problem = "invited_only" if wanted in shared.questionnaires else "no_such_form" if wanted else None
+        _choose(shared, tab, offered, begin, problem=problem)
 
 
-def _invited(desk: Desk, tab: address.Tab, token: str) -> None:
-    engine, invitations = desk.engine, Invitations(desk.engine.store)
+def _invited(shared: SiteResources, tab: address.Tab, token: str) -> None:
+    engine, invitations = shared.engine, Invitations(shared.engine.store)
     invitation = invitations.find(token)
     if invitation.status:
         session = engine.session(invitation.interview_id)
         questionnaire, language = session.questionnaire, session.state.language
-    elif invitation.questionnaire in desk.questionnaires:
-        questionnaire, language = desk.questionnaires[invitation.questionnaire], invitation.invitee.language or ""
+    elif invitation.questionnaire in shared.questionnaires:
+        questionnaire, language = shared.questionnaires[invitation.questionnaire], invitation.invitee.language or ""
     else:
         raise UnknownInterview("This invitation is for a questionnaire that is not served here.")
 
@@ -59,11 +59,11 @@ def _invited(desk: Desk, tab: address.Tab, token: str) -> None:
         return invitations.accept(engine, invitation, questionnaire, language, tab.link)
 
     note = "invited_kiosk" if tab.kiosk else "invited_begun" if invitation.status else "invited"
-    _choose(desk, tab, {questionnaire.id: questionnaire}, begin, language, bool(invitation.status), note=note)
+    _choose(shared, tab, {questionnaire.id: questionnaire}, begin, language, bool(invitation.status), note=note)
 
 
 def _choose(
-    desk: Desk,
+    shared: SiteResources,
     tab: address.Tab,
     offered: Mapping[str, Questionnaire],
     begin: Begin,
@@ -105,7 +105,7 @@ def _choose(
         try:
             with tab.lock:
                 if tab.visit is None:
-                    address.enter(desk, tab, begin(questionnaire, language))
+                    address.enter(shared, tab, begin(questionnaire, language))
         except LimitReached:
             plain_text.alert(words["too_many_starts"])
             return

@@ -6,7 +6,7 @@ from interviewer import load_questionnaire
 from interviewer.documents.making import mistakes
 from interviewer.engine.attachments import Slot
 from interviewer.engine.turns import Engine
-from interviewer.staff.papers import Papers
+from interviewer.staff.documents import Documents
 from tests.actors import admin
 from tests.desk import hold
 from tests.papers import CARD, SIGN, pdf, photo, scrawl
@@ -58,7 +58,7 @@ class Case:
         return self
 
     def make(self, format, **settings):
-        return Papers(self.engine.archive, admin()).document("a", format, **settings)
+        return Documents(self.engine.archive, admin()).document("a", format, **settings)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from interviewer.base.errors import Forbidden, UnknownInterview
 from interviewer.server.respondent_copy import own_document
 from interviewer.staff.actor import Actor
 from interviewer.staff.casework import Casework
-from interviewer.staff.papers import Papers
+from interviewer.staff.documents import Documents
 from interviewer.storage import audit
 from tests.actors import admin
 from tests.desk import hold
@@ -89,8 +89,8 @@ def test_without_consent_the_record_has_no_answers(case):
 
 def test_an_account_gets_only_its_own_questionnaires(case):
     archive = case.design().hold().engine.archive
-    assert Papers(archive, Actor("vi", "viewer", frozenset({"housing"}))).file("a", "3-2")[0].name == "notice.pdf"
-    other = Papers(archive, Actor("wo", "admin", frozenset({"clinic"})))
+    assert Documents(archive, Actor("vi", "viewer", frozenset({"housing"}))).file("a", "3-2")[0].name == "notice.pdf"
+    other = Documents(archive, Actor("wo", "admin", frozenset({"clinic"})))
     for fetch in (lambda: other.file("a", "3-2"), lambda: other.document("a", "pdf")):
         with pytest.raises(UnknownInterview):
             fetch()

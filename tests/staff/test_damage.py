@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from interviewer.agent.tools.base import Workshop
+from interviewer.analyst.context import Study
 from interviewer.analyst.search import quotes_a_respondent
-from interviewer.analyst.study import Study
 from interviewer.base.damage import Damaged, left_out
 from interviewer.base.errors import StorageError
 from interviewer.interview.archive import Archive

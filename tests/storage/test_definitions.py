@@ -11,7 +11,7 @@ import yaml
 
 from interviewer import Interviewer, load_questionnaire
 from interviewer.questionnaire.starter import STARTER, starter
-from interviewer.server import office
+from interviewer.server import resources
 from tests.cli.conftest import shell  # noqa: F401
 
 A, B, C = (Path(folder, "questionnaire.yaml") for folder in "abc")
@@ -157,11 +157,11 @@ def test_commands_reach_only_the_form_that_is_named(shell, monkeypatch):  # noqa
 
 def test_both_can_be_served_and_one_alone_keeps_its_own_name():
     begin(A, CANTEEN), begin(B, STUDY)
-    with office.opened(["a", "b"]) as both:
+    with resources.opened(["a", "b"]) as both:
         titles = {name: one.title for name, one in both.questionnaires.items()}
     assert titles == {"questionnaire": "Canteen", "questionnaire-depression-study": "Depression study"}
-    with office.opened(["b"]) as alone:
-        assert office.served(alone.questionnaires, "questionnaire").title == "Depression study"
+    with resources.opened(["b"]) as alone:
+        assert resources.served(alone.questionnaires, "questionnaire").title == "Depression study"
 
 
 def mix(database):

@@ -11,7 +11,7 @@ from interviewer.staff.casework import Casework
 from interviewer.staff.invitations import Invitations
 from interviewer.storage import invitations as stored
 from interviewer.storage.tables import audit
-from interviewer.web import desk as desks
+from interviewer.web import site_resources
 from interviewer.web.idle_visits import Kiosk, Watch
 from interviewer.web.visit import Visit
 from tests.actors import admin
@@ -26,7 +26,7 @@ def forms(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def desk(forms):
-    with desks.opened([str(forms)], "none", ":memory:", 0.8) as opened:
+    with site_resources.opened([str(forms)], "none", ":memory:", 0.8) as opened:
         yield opened
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from interviewer.base.errors import StorageError
 from interviewer.interview.nodes import LONGEST_REPLY
-from interviewer.web import desk as desks
+from interviewer.web import site_resources
 from interviewer.web.visit import LATEST_MESSAGES, Reply, Visit
 from tests.web.forms import MARKUP, put_aside, write_forms
 from tests.web.screen import TO_REVIEW, Screen, after, value
@@ -21,7 +21,7 @@ def forms(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def desk(forms):
-    with desks.opened([str(forms)], "none", ":memory:", 0.8) as opened:
+    with site_resources.opened([str(forms)], "none", ":memory:", 0.8) as opened:
         yield opened
 
 
@@ -239,14 +239,14 @@ def test_a_long_interview_shows_its_latest_messages_and_does_not_reread_the_reco
 
 
 def test_streamlit_run_takes_its_settings_from_the_environment(forms, tmp_path, monkeypatch):
-    monkeypatch.setattr(desks, "_open", None)
+    monkeypatch.setattr(site_resources, "_open", None)
     monkeypatch.setenv("INTERVIEWER_MODEL", "none")
     monkeypatch.setenv("INTERVIEWER_DATABASE", str(tmp_path / "own.db"))
     monkeypatch.setenv("INTERVIEWER_QUESTIONNAIRES", str(tmp_path / "absent.yaml"))
     assert "there is no such file" in Screen().text
     monkeypatch.setenv("INTERVIEWER_QUESTIONNAIRES", str(forms / "visit.yaml"))
     with ExitStack() as at_exit:
-        monkeypatch.setattr(desks.atexit, "register", at_exit.callback)
+        monkeypatch.setattr(site_resources.atexit, "register", at_exit.callback)
         assert "Your visit" in Screen().text
-        assert desks.current() is desks.current()
+        assert site_resources.current() is site_resources.current()
     assert (tmp_path / "own.db").exists()

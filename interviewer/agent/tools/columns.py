@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import BeforeValidator
 
 from interviewer.agent.tools.base import Workshop
-from interviewer.agent.tools.watched import Watched, cited, read_file
+from interviewer.agent.tools.file_cache import Watched, cited, read_file
 from interviewer.base.errors import InterviewerError
 from interviewer.base.tables import Table, read_table
 from interviewer.base.text import fold

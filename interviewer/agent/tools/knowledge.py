@@ -10,10 +10,10 @@ from pydantic import Field, create_model
 
 from interviewer.agent.tools.base import Searched, Situation, Source, Strict, Tool, Workshop
 from interviewer.agent.tools.columns import Names
+from interviewer.agent.tools.file_cache import Watched, cited, read_file
 from interviewer.agent.tools.indexing.index import Hit, Index, indexes
 from interviewer.agent.tools.indexing.passages import SUFFIXES, Passage, read_passages
 from interviewer.agent.tools.indexing.terms import language_of
-from interviewer.agent.tools.watched import Watched, cited, read_file
 from interviewer.answers.words import words
 from interviewer.base.errors import InterviewerError
 

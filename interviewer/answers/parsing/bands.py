@@ -7,10 +7,10 @@ from math import ceil, floor, inf
 
 from interviewer.answers.parsing import units
 from interviewer.answers.parsing.amounts import amounts
-from interviewer.answers.parsing.asking import Asking
 from interviewer.answers.parsing.counts import counts
 from interviewer.answers.parsing.labels import Hit
 from interviewer.answers.parsing.measures import Measure, read_measures
+from interviewer.answers.parsing.question_wording import Asking
 from interviewer.answers.parsing.scan import Grammar, Scan
 
 _MOST_OPTIONS = 40

@@ -11,7 +11,7 @@ from interviewer.answers.text import Text
 from interviewer.evaluation.simulation.clues import Clues, clues_for, influence
 from interviewer.evaluation.simulation.coverage import Coverage
 from interviewer.evaluation.simulation.values import draw, reply_for
-from interviewer.interview import chance, flow, situations
+from interviewer.interview import flow, randomising, situations
 from interviewer.interview.plan import Step
 from interviewer.interview.session import Facts, Session
 from interviewer.interview.starting import begin
@@ -46,7 +46,7 @@ class Respondent:
         self.intents: dict[str, Intent] = {}
         self.stuck: dict[str, str] = {}
         """Why a question could not be answered, by its key."""
-        self.seed = str(random.random()) if chance.is_used(questionnaire) else None
+        self.seed = str(random.random()) if randomising.is_used(questionnaire) else None
         session = begin(
             questionnaire, "rehearsal", today=today, language=None, answers=None, model=None, seed=self.seed
         )

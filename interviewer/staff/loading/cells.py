@@ -10,8 +10,8 @@ from interviewer.answers.options import Options
 from interviewer.base.tables import Table
 from interviewer.questionnaire.schema import Question
 from interviewer.staff.loading.choices import choice_of, namings_shown
+from interviewer.staff.loading.conventions import Conventions, Mark, Naming, Order, Stated
 from interviewer.staff.loading.dates import date_of, order_shown, time_of
-from interviewer.staff.loading.habits import Habits, Mark, Naming, Order, Stated
 from interviewer.staff.loading.numbers import mark_shown, number_of
 
 _ESCAPED = re.compile(r"'(?:[\t\r]|[\s\0-\x1f']*[-=+@－＝＋＠])")
@@ -20,7 +20,7 @@ _ESCAPED = re.compile(r"'(?:[\t\r]|[\s\0-\x1f']*[-=+@－＝＋＠])")
 
 def habits_of(
     table: Table, questions: Mapping[str, Question], language: str, stated: Stated, *, exported: bool = False
-) -> dict[str, Habits]:
+) -> dict[str, Conventions]:
     """By heading, as `questions` is. A column of dates that shows no order follows the file's other dates."""
     cells = {heading: {row.cells[heading] for row in table.rows} - {""} for heading in questions}
     orders: dict[str, set[Order]] = {heading: set() for heading in questions}
@@ -39,7 +39,7 @@ def habits_of(
             )
     any_order = frozenset(order for shown in orders.values() for order in shown)
     return {
-        heading: Habits(
+        heading: Conventions(
             frozenset(orders[heading]) or any_order,
             frozenset(marks),
             frozenset(namings[question.name]),
@@ -51,14 +51,16 @@ def habits_of(
     }
 
 
-def value_of(cell: str, answer: AnswerType, context: Context, habits: Habits, *, written_today: bool = False) -> Value:
+def value_of(
+    cell: str, answer: AnswerType, context: Context, conventions: Conventions, *, written_today: bool = False
+) -> Value:
     """Raises ValueError with the cause. Only a cell that was `written_today` may hold a date such as "tomorrow"."""
-    if habits.exported and _ESCAPED.match(cell):
+    if conventions.exported and _ESCAPED.match(cell):
         cell = cell[1:]
     if isinstance(answer, Options):
-        return choice_of(cell, answer, context, habits)
+        return choice_of(cell, answer, context, conventions)
     if isinstance(answer, Date):
-        return date_of(cell, answer, context, habits, written_today)
+        return date_of(cell, answer, context, conventions, written_today)
     if answer.kind == "time":
         return time_of(cell, answer, context)
-    return number_of(cell, answer, context, habits) if answer.kind == "number" else answer.coerce(cell, context)
+    return number_of(cell, answer, context, conventions) if answer.kind == "number" else answer.coerce(cell, context)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from interviewer.answers.base import Context, Value
 from interviewer.answers.choice import MultiChoice
 from interviewer.answers.options import Options
-from interviewer.answers.parsing.roles import roles_of
+from interviewer.answers.parsing.stock_options import roles_of
 from interviewer.answers.words import words
-from interviewer.staff.loading.habits import Ambiguous, Habits, Naming
+from interviewer.staff.loading.conventions import Ambiguous, Conventions, Naming
 
 _SEPARATORS = (r"[;\n]", r"[,|]")
 """The weaker ones count only in a cell that has none of the stronger."""
@@ -23,16 +23,16 @@ def namings_shown(cell: str, answer: Options, language: str) -> Iterator[Naming]
             yield "codes" if label is None else "labels"
 
 
-def choice_of(cell: str, answer: Options, context: Context, habits: Habits) -> Value:
+def choice_of(cell: str, answer: Options, context: Context, conventions: Conventions) -> Value:
     if not isinstance(answer, MultiChoice):
-        return answer.coerce(cell if habits.exported else _option(cell, answer, context, habits), context)
-    if habits.exported:
+        return answer.coerce(cell if conventions.exported else _option(cell, answer, context, conventions), context)
+    if conventions.exported:
         listed = _json_list(cell)
         return answer.coerce([part.strip() for part in cell.split(";")] if listed is None else listed, context)
     items = _items(cell, answer, context.language)
     if len(items) == 1 and "none" in roles_of(items[0], "") and not _is_listed(items[0], answer, context.language):
         return answer.coerce(answer.with_role("none")[:1], context)
-    return answer.coerce([_option(item, answer, context, habits) for item in items], context)
+    return answer.coerce([_option(item, answer, context, conventions) for item in items], context)
 
 
 def _json_list(cell: str) -> list[object] | None:
@@ -85,10 +85,10 @@ def _joined(item: str, answer: Options, language: str) -> list[str]:
     return parts if any(_is_listed(part, answer, language) for part in parts) else [item]
 
 
-def _option(item: str, answer: Options, context: Context, habits: Habits) -> str:
+def _option(item: str, answer: Options, context: Context, conventions: Conventions) -> str:
     code, label = _by_code(item, answer), answer.labelled(item, context.language)
     if code is not None and code != label and answer.has_labels_like_codes(context.language):
-        namings = {habits.stated.choices} if habits.stated.choices else habits.namings
+        namings = {conventions.stated.choices} if conventions.stated.choices else conventions.namings
         if len(namings) != 1:
             meanings = f"the code of {answer.label_of(code, context.language)!r}"
             raise Ambiguous(

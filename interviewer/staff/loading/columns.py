@@ -16,7 +16,7 @@ from interviewer.exports.table import INVITATION, OPTIONS, POSITION
 from interviewer.questionnaire.problems import did_you_mean
 from interviewer.questionnaire.schema import Computed, Question, Questionnaire, Repeat
 from interviewer.staff.loading.cells import habits_of
-from interviewer.staff.loading.habits import Habits, Stated
+from interviewer.staff.loading.conventions import Conventions, Stated
 
 _OF_AN_EXPORT = {"interview_id", "status", "end_reason", "version"}
 _FIXED = {*_OF_AN_EXPORT, "started_at", "updated_at", "ended_at", "language", "consent", "consent.wording", "flags"}
@@ -52,7 +52,7 @@ class Columns:
     """The heading of the file's own ids for its rows."""
     day: str | None = None
     """The heading of the days on which the rows were answered."""
-    habits: dict[str, Habits] = field(default_factory=dict)
+    conventions: dict[str, Conventions] = field(default_factory=dict)
     """By heading."""
     derived: list[str] = field(default_factory=list)
     """Computed values, which are worked out again."""
@@ -102,7 +102,7 @@ def columns_of(
     questions = {heading: item for heading, item in items.items() if isinstance(item, Question)}
     if columns.day:
         questions.setdefault(columns.day, Question(id="", ask=questionnaire.questions[0].ask, answer=Date()))
-    columns.habits = habits_of(table, questions, questionnaire.language, stated, exported=columns.exported)
+    columns.conventions = habits_of(table, questions, questionnaire.language, stated, exported=columns.exported)
     return columns
 
 

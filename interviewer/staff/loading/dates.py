@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from interviewer.answers.base import AnswerType, Context, Value
 from interviewer.answers.date import Date
 from interviewer.answers.words import words
-from interviewer.staff.loading.habits import Ambiguous, Habits, Order
+from interviewer.staff.loading.conventions import Ambiguous, Conventions, Order
 
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:\s?[ap]\.?m\.?)?"
 _TIME_AFTER = re.compile(rf"(?i)(?<=[0-9])(?:T|,? +){_CLOCK}(?: ?(?:Z|UTC|GMT))?(?: ?[-+][0-9:]{{1,5}})?\Z")
@@ -29,12 +29,12 @@ def order_shown(cell: str) -> Order | None:
     return "day-first" if second <= 12 < first <= 31 else "month-first" if first <= 12 < second <= 31 else None
 
 
-def date_of(cell: str, answer: Date, context: Context, habits: Habits, written_today: bool) -> Value:
+def date_of(cell: str, answer: Date, context: Context, conventions: Conventions, written_today: bool) -> Value:
     text = _TIME_AFTER.sub("", cell)
     if re.fullmatch(r"[0-9]{5}(?:[.,][0-9]+)?", text):
         raise ValueError(f"{cell!r} is a spreadsheet's count of days; format the column as dates, and save it again")
     if found := _NUMERIC.fullmatch(text):
-        month, day = _month_and_day(cell, found, context, habits)
+        month, day = _month_and_day(cell, found, context, conventions)
         return _in_year(cell, f"{{}}-{month:02}-{day:02}", found[4], answer, context)
     if found := _NAMED_WITH_A_SHORT_YEAR.fullmatch(text):
         return _in_year(cell, f"{found[1]} {{}}", found[2], answer, context)
@@ -50,11 +50,11 @@ def time_of(cell: str, answer: AnswerType, context: Context) -> Value:
     return answer.coerce(cell[zero.end() :] if (zero := _DAY_ZERO.match(cell)) else cell, context)
 
 
-def _month_and_day(cell: str, found: re.Match[str], context: Context, habits: Habits) -> tuple[int, int]:
+def _month_and_day(cell: str, found: re.Match[str], context: Context, conventions: Conventions) -> tuple[int, int]:
     first, second, usual = int(found[1]), int(found[3]), words(context.language).date_order
-    if usual == "ymd" and len(found[4]) == 2 and not habits.stated.dates:
+    if usual == "ymd" and len(found[4]) == 2 and not conventions.stated.dates:
         raise Ambiguous(f"{cell!r} may begin with the year; write it as YYYY-MM-DD")
-    orders: set[Order | None] = {order_shown(cell)} if max(first, second) > 12 else set(habits.orders)
+    orders: set[Order | None] = {order_shown(cell)} if max(first, second) > 12 else set(conventions.orders)
     # No spreadsheet puts the month first between dots.
     if not orders and "." in found[2] and usual == "dmy":
         orders = {"day-first"}

@@ -15,7 +15,7 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record.views import Answer
 from interviewer.staff.loading import updates
 from interviewer.staff.loading.columns import Columns, columns_of, is_heading
-from interviewer.staff.loading.habits import Stated
+from interviewer.staff.loading.conventions import Stated
 from interviewer.staff.loading.identity import RowIds
 from interviewer.staff.loading.rows import Filling, Problem
 from interviewer.staff.loading.totals import NO_PERSON, is_total

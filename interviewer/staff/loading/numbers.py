@@ -6,7 +6,7 @@ from decimal import Decimal
 from interviewer.answers.base import AnswerType, Context, Value
 from interviewer.answers.parsing.amounts import read_digits
 from interviewer.answers.words import words
-from interviewer.staff.loading.habits import Ambiguous, Habits, Mark
+from interviewer.staff.loading.conventions import Ambiguous, Conventions, Mark
 
 _SIGNS: dict[Mark, str] = {"point": ".", "comma": ","}
 _FIGURE = re.compile(r"([^0-9.,]{0,20})([0-9](?:[0-9.,]|[ '\xa0\u202f](?=[0-9]{3})){0,40}(?<=[0-9]))([^0-9]{0,30})")
@@ -26,13 +26,13 @@ def mark_shown(cell: str) -> Mark | None:
     return "comma" if (signs[-1] == ",") != groups_thousands else "point"
 
 
-def number_of(cell: str, answer: AnswerType, context: Context, habits: Habits) -> Value:
-    if _PLAIN.fullmatch(cell) and (habits.exported or habits.typed or "e" in cell.lower()):
+def number_of(cell: str, answer: AnswerType, context: Context, conventions: Conventions) -> Value:
+    if _PLAIN.fullmatch(cell) and (conventions.exported or conventions.typed or "e" in cell.lower()):
         return answer.coerce(Decimal(cell), context)
     if not (found := _FIGURE.fullmatch(cell)):
         return answer.coerce(cell, context)
     before, figure, after = found.groups()
-    mark = _decimal_mark(cell, figure, answer, context, habits) if _EITHER.fullmatch(figure) else mark_shown(cell)
+    mark = _decimal_mark(cell, figure, answer, context, conventions) if _EITHER.fullmatch(figure) else mark_shown(cell)
     if mark:
         whole, _, decimals = figure.partition(_SIGNS[mark])
         figure = re.sub("[^0-9]", "", whole) + (f".{decimals}" if decimals else "")
@@ -43,17 +43,17 @@ def number_of(cell: str, answer: AnswerType, context: Context, habits: Habits) -
     return answer.coerce(before + figure + after, context)
 
 
-def _decimal_mark(cell: str, figure: str, answer: AnswerType, context: Context, habits: Habits) -> Mark:
+def _decimal_mark(cell: str, figure: str, answer: AnswerType, context: Context, conventions: Conventions) -> Mark:
     """For a figure such as 1,250. One column may have been typed by another hand, so the language must agree."""
-    if habits.stated.decimal and habits.marks <= {habits.stated.decimal}:
-        return habits.stated.decimal
+    if conventions.stated.decimal and conventions.marks <= {conventions.stated.decimal}:
+        return conventions.stated.decimal
     usual: Mark = "comma" if words(context.language).decimal_mark == "," else "point"
     as_decimals = _SIGNS[usual] in figure
     countable = answer.name in ("integer", "money")
     evident = (usual == "point" and not countable) if as_decimals else countable
-    if not habits.stated.decimal and (habits.marks == {usual} or (evident and not habits.marks)):
+    if not conventions.stated.decimal and (conventions.marks == {usual} or (evident and not conventions.marks)):
         return usual
     raise Ambiguous(
         f"{cell!r} may mean thousands or decimals; write {re.sub('[.,]', '', figure)} or {figure}0",
-        "" if len(habits.marks) > 1 or habits.stated.decimal else "--decimal point or --decimal comma",
+        "" if len(conventions.marks) > 1 or conventions.stated.decimal else "--decimal point or --decimal comma",
     )

@@ -19,7 +19,7 @@ from interviewer.record import events as e
 from interviewer.record.views import Answer, Progress, Status, Turn
 from interviewer.staff.loading.cells import value_of
 from interviewer.staff.loading.columns import Columns
-from interviewer.staff.loading.habits import Ambiguous
+from interviewer.staff.loading.conventions import Ambiguous
 from interviewer.understanding import watching
 from interviewer.understanding.utterance import Utterance
 
@@ -103,7 +103,7 @@ class Filling:
             return None
         try:
             context = Context(language, date.today())
-            return date.fromisoformat(value_of(cell, Date(), context, self._columns.habits[heading]))
+            return date.fromisoformat(value_of(cell, Date(), context, self._columns.conventions[heading]))
         except Ambiguous as error:
             self._refuse(heading, _explained(error, cell))
         except ValueError:
@@ -172,7 +172,7 @@ class Filling:
         cell, columns = self._values[step.key], self._columns
         try:
             answer, context = session.answer_type(step), session.context(step)
-            value = value_of(cell, answer, context, columns.habits[columns.values[step.key]])
+            value = value_of(cell, answer, context, columns.conventions[columns.values[step.key]])
         except ValueError as error:
             self._refuse(columns.values[step.key], _explained(error, cell))
             return Answer()

@@ -33,8 +33,8 @@ def show(member: guard.Member) -> None:
 
     st.html(f"<style>{markup.asset('analyst.css')}</style>")
     markup.heading("Ask", "Counts, comparisons, or what people said. Every answer says what was really counted.")
-    name, engine = controls.questionnaire(member), member.desk.engine
-    analyst = Analyst(engine.archive, name, member.actor, member.desk.questionnaires.get(name), zone=zones.browser())
+    name, engine = controls.questionnaire(member), member.shared.engine
+    analyst = Analyst(engine.archive, name, member.actor, member.shared.questionnaires.get(name), zone=zones.browser())
     turns: list[_Turn] = st.session_state.setdefault("conversations", {}).setdefault(name, [])
     movement, erasures = member.casework.movement(name), member.casework.erasures()
     for turn in turns:
@@ -67,7 +67,7 @@ def show(member: guard.Member) -> None:
 
 
 def _ask(member: guard.Member, analyst: "Analyst", question: str, turns: list[_Turn]) -> "Analysis":
-    engine, bar = member.desk.engine, st.empty()
+    engine, bar = member.shared.engine, st.empty()
 
     def advance(stage: str, done: int, total: int) -> None:
         bar.progress(done / max(total, 1), f"{stage}: {done:,} of {total:,}")

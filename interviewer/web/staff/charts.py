@@ -34,7 +34,7 @@ def show(member: guard.Member) -> None:
     member.saw("view-charts", name)
     with st.spinner("Counting…"):
         report = statistics.report(
-            member.desk.engine.archive, name, member.actor, member.desk.questionnaires.get(name), zones.browser()
+            member.shared.engine.archive, name, member.actor, member.shared.questionnaires.get(name), zones.browser()
         )
     for note in left_out(report.damaged):
         markup.notice(note, "warning")

@@ -145,6 +145,6 @@ def _outcome(before: Reading, after: Reading, count: int) -> str:
     if before.state.reviewed and not after.state.reviewed:
         others.append("It is no longer marked as reviewed.")
     if before.result.summary.narrative:
-        fate = "is being written again" if guard.member().desk.engine.model else "was removed"
+        fate = "is being written again" if guard.member().shared.engine.model else "was removed"
         others.append(f"The model's narrative {fate}, since it may tell the old answer.")
     return "\n".join([f"Corrected. {first}", *["This also changed:"] * bool(others), *(f"• {one}" for one in others)])

@@ -13,7 +13,7 @@ from interviewer.web.staff import controls, downloads, guard, markup
 
 def show(member: guard.Member) -> None:
     markup.heading("Exports", "A questionnaire's interviews, finished or not. Each download is in the audit log.")
-    name, archive = controls.questionnaire(member), member.desk.engine.archive
+    name, archive = controls.questionnaire(member), member.shared.engine.archive
     if not exports.count(archive, name):
         markup.empty("No interviews yet", "There is nothing to export.")
         return
@@ -26,7 +26,7 @@ def show(member: guard.Member) -> None:
         exact_times = anonymous and st.checkbox("Keep exact times")
         request: dict[str, Any] = {"anonymous": anonymous, "free_text": free_text, "exact_times": exact_times}
         key = f"export/{name}/{format}/{request}/{selection!r}"
-        request |= {"actor": member.actor, "present": member.desk.questionnaires.get(name), "selection": selection}
+        request |= {"actor": member.actor, "present": member.shared.questionnaires.get(name), "selection": selection}
         # Making the job checks the request, and exports nothing.
         if notes := exports.Export(archive, name, format, **request).notes():
             markup.notice("\n".join(notes), "warning")

@@ -16,7 +16,7 @@ from interviewer.base.errors import InterviewerError
 from interviewer.staff.actor import Actor
 from interviewer.staff.casework import Casework
 from interviewer.staff.forms.publishing import Forms
-from interviewer.web import desk as desks
+from interviewer.web import site_resources
 from interviewer.web.staff import markup, middleware
 from interviewer.web.visit import log_fault
 
@@ -35,15 +35,15 @@ class Member:
     """Who is logged in, and what they work with."""
 
     actor: Actor
-    desk: desks.Desk
+    shared: site_resources.SiteResources
 
     @property
     def casework(self) -> Casework:
-        return Casework(self.desk.engine, self.actor, self.desk.questionnaires)
+        return Casework(self.shared.engine, self.actor, self.shared.questionnaires)
 
     @property
     def forms(self) -> Forms:
-        return Forms(self.desk.engine, self.desk.catalogue, self.actor)
+        return Forms(self.shared.engine, self.shared.catalogue, self.actor)
 
     def titles(self) -> dict[str, str]:
         """By id: the questionnaires that have interviews, and then the others that are served."""
@@ -64,7 +64,7 @@ def token() -> str:
 
 def member() -> Member:
     if actor := middleware.accounts().holder(token()):
-        return Member(actor, desks.current())
+        return Member(actor, site_resources.current())
     raise LoggedOut
 
 

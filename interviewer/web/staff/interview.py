@@ -5,7 +5,7 @@ import streamlit as st
 from interviewer.base.damage import Damaged
 from interviewer.base.errors import UnknownInterview
 from interviewer.record.events import CONSENT_REFUSED
-from interviewer.web.staff import case_panel, controls, correction, guard, markup, papers
+from interviewer.web.staff import case_panel, controls, correction, documents, guard, markup
 from interviewer.web.staff.interview_view import Reading
 
 
@@ -28,7 +28,7 @@ def show(member: guard.Member, interview_id: str) -> None:
             st.button("Mark as not reviewed", "review-undo", on_click=_review, args=(head.id, head.sequence, False))
         elif working:
             st.button("Mark as reviewed", "review-do", type="primary", on_click=_review, args=(head.id, head.sequence))
-        papers.links(head.id, member.casework.questionnaire(head.questionnaire))
+        documents.links(head.id, member.casework.questionnaire(head.questionnaire))
         st.html('<button class="button" data-print>Print</button>', width="content")
         erasing = member.actor.may("erase", head.questionnaire) and st.button("Erase…")
     with st.container(key="moved"):

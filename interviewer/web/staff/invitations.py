@@ -24,14 +24,14 @@ def show(member: guard.Member) -> None:
     markup.heading("Invitations", "Each person gets a link of their own, which leads only to their interview.")
     name = st.session_state["inviting-to"] = controls.questionnaire(member)
     member.saw("view-invitations", name)
-    if warning := link_warning(member.desk.public_url):
+    if warning := link_warning(member.shared.public_url):
         markup.notice(warning, "warning")
     held, made = links.tray().of(name), _watched(name)
-    served = name in member.desk.questionnaires
+    served = name in member.shared.questionnaires
     with st.container(key="making"):
         if not links.show(member, member.casework.questionnaire(name), held, made):
             if served:
-                _form(member, member.desk.questionnaires[name])
+                _form(member, member.shared.questionnaires[name])
             else:
                 markup.notice("This questionnaire is not being served, so nobody can be invited to it.")
     if made:
@@ -61,7 +61,7 @@ def _watched(questionnaire: str, key: str = "invitations") -> dict[str, Invitati
 
 
 def _service() -> Invitations:
-    return Invitations(guard.member().desk.engine.store)
+    return Invitations(guard.member().shared.engine.store)
 
 
 def _days() -> float:

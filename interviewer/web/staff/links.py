@@ -31,7 +31,7 @@ class _Batch:
     zone: tzinfo | None
 
     def url(self, one: Issued) -> str:
-        return invitation_url(self.member.desk.public_url, one.token)
+        return invitation_url(self.member.shared.public_url, one.token)
 
     def card(self, one: Issued) -> dict[str, str]:
         """In the person's own language."""
@@ -49,7 +49,7 @@ class _Batch:
         }
 
     def write_csv(self, file: BinaryIO) -> None:
-        made = Invitations(self.member.desk.engine.store).of(self.questionnaire.id, self.member.actor)
+        made = Invitations(self.member.shared.engine.store).of(self.questionnaire.id, self.member.actor)
         if not (issued := _standing(self.issued, {one.interview_id: one for one in made})):
             raise InterviewerError("These links have been renewed, revoked or erased since they were shown.")
         self.member.casework.note("download-links", self.questionnaire.id, "csv")

@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from interviewer.base.errors import InterviewerError
 from interviewer.staff.accounts import LoginRefused, TooManyAttempts
-from interviewer.web import desk
+from interviewer.web import site_resources
 from interviewer.web.staff import markup, middleware
 
 _LARGEST_FORM = 32_000
@@ -44,7 +44,9 @@ def _log_in(request: Request, name: str, password: str) -> Response:
     origin, secure = request.headers.get("origin", ""), _is_secure(request)
     if secure and origin.startswith("http:") and request.url.hostname not in _LOOPBACK:
         # The browser would drop the cookie, and show this form again without a word.
-        return _form(request, f"This address is not encrypted. Log in at {desk.current().public_url}/staff.", 400)
+        return _form(
+            request, f"This address is not encrypted. Log in at {site_resources.current().public_url}/staff.", 400
+        )
     try:
         token = middleware.accounts().log_in(name, password)
     except TooManyAttempts as error:
@@ -78,13 +80,13 @@ def _is_ours(request: Request) -> bool:
     sender, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin", "null")
     if origin == "null" or sender not in (None, "same-origin"):
         return sender == "same-origin"
-    public, host = urlsplit(desk.current().public_url), request.headers.get("host", "")
+    public, host = urlsplit(site_resources.current().public_url), request.headers.get("host", "")
     ours = {f"{public.scheme}://{public.netloc}", f"{request.scope['scheme']}://{host}", f"https://{host}"}
     return origin in ours
 
 
 def _is_secure(request: Request) -> bool:
-    addresses = (desk.current().public_url, request.headers.get("origin", ""))
+    addresses = (site_resources.current().public_url, request.headers.get("origin", ""))
     return request.scope["scheme"] == "https" or any(address.startswith("https:") for address in addresses)
 
 

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from interviewer.base.errors import InterviewerError
 from interviewer.staff.accounts import Accounts
 from interviewer.staff.actor import Actor
-from interviewer.web import desk
+from interviewer.web import site_resources
 from interviewer.web.staff import markup
 
 STAFF = "staff"
@@ -33,12 +33,12 @@ def path(base: str, *parts: str) -> str:
 
 
 def accounts() -> Accounts:
-    return Accounts(desk.current().engine.store.database)
+    return Accounts(site_resources.current().engine.store.database)
 
 
 def cookie_name() -> str:
     """Browsers share cookies between the ports of a host, so each site has a name of its own."""
-    return f"interviewer-staff-{hashlib.sha256(desk.current().public_url.encode()).hexdigest()[:8]}"
+    return f"interviewer-staff-{hashlib.sha256(site_resources.current().public_url.encode()).hexdigest()[:8]}"
 
 
 def token(cookies: Mapping[str, str]) -> str:

@@ -112,7 +112,7 @@ def _update(member: guard.Member, themes: Themes) -> None:
     def advance(stage: str, done: int, total: int) -> None:
         bar.progress(done / max(total, 1), f"{stage}: {done:,} of {total:,}")
 
-    faults = themes.update(member.desk.engine.model, find_embedder(), advance)
+    faults = themes.update(member.shared.engine.model, find_embedder(), advance)
     markup.tell(" ".join(("The map is updated.", *faults)), "warning" if faults else "done")
     st.rerun()
 

@@ -21,7 +21,7 @@ _MOST_OFFERED = 500
 
 
 def service(member: guard.Member, name: str) -> Themes:
-    return Themes(member.desk.engine.archive, name, member.actor, member.desk.questionnaires.get(name))
+    return Themes(member.shared.engine.archive, name, member.actor, member.shared.questionnaires.get(name))
 
 
 def open_dialog(action: str, name: str, question: QuestionThemes, opened: str, quotes: Sequence[Quote]) -> None:

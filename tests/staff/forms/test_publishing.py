@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from interviewer.base.errors import Forbidden, InterviewerError
-from interviewer.server import office
+from interviewer.server import resources
 from interviewer.staff.actor import Actor
 from interviewer.staff.forms.publishing import Forms, Overtaken
 from interviewer.storage import audit
@@ -24,7 +24,7 @@ def serve(tmp_path, location):
     (folder / "visit.yaml").write_text(VISIT, encoding="utf-8")
 
     def start(*sources):
-        held = stack.enter_context(office.opened(sources or [str(folder)], "none", location, 0.8))
+        held = stack.enter_context(resources.opened(sources or [str(folder)], "none", location, 0.8))
         ana, ben = (Forms(held.engine, held.catalogue, admin(name)) for name in ("ana", "ben"))
         return SimpleNamespace(**vars(held), ana=ana, ben=ben, file=folder / "visit.yaml")
 

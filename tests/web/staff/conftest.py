@@ -5,7 +5,7 @@ from argon2 import PasswordHasher
 from streamlit.components.v2.component_manager import BidiComponentManager
 
 from interviewer.staff import accounts
-from interviewer.web import desk as desks
+from interviewer.web import site_resources
 from interviewer.web.staff import guard
 from tests.actors import admin
 from tests.desk import FORM
@@ -18,7 +18,7 @@ def desk(tmp_path, monkeypatch):
     # Each AppTest would search every installed package for components, which takes longer than the test.
     monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     (tmp_path / "visit.yaml").write_text(json.dumps(FORM), encoding="utf-8")
-    with desks.opened([str(tmp_path / "visit.yaml")], "none", ":memory:", 0.8) as opened:
+    with site_resources.opened([str(tmp_path / "visit.yaml")], "none", ":memory:", 0.8) as opened:
         yield opened
 
 

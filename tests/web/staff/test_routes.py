@@ -17,8 +17,7 @@ from starlette.testclient import TestClient
 from interviewer import InterviewerError, load_questionnaire
 from interviewer.engine.attachments import Slot
 from interviewer.staff.accounts import FREE_ATTEMPTS
-from interviewer.web import desk as desks
-from interviewer.web import site
+from interviewer.web import site, site_resources
 from interviewer.web.staff import downloads, guard, middleware
 from tests.actors import admin
 from tests.desk import finish
@@ -84,7 +83,7 @@ def test_forms_from_other_sites_are_refused(staff, login, headers):
 
 
 def test_behind_an_https_proxy_the_cookie_is_secure(desk, staff, monkeypatch):
-    monkeypatch.setattr(desks, "_open", replace(desk, public_url="https://intake.invalid"))
+    monkeypatch.setattr(site_resources, "_open", replace(desk, public_url="https://intake.invalid"))
     assert "Secure" in log_in(browser(), headers={"Origin": "https://intake.invalid"}).headers["set-cookie"]
     plain = log_in(browser(), headers={"Origin": "http://desk.invalid", "Host": "desk.invalid"})
     assert "Log in at https://intake.invalid/staff" in plain.text and "set-cookie" not in plain.headers

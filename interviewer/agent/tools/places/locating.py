@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from interviewer.agent.tools.indexing.terms import analyser, subjects
 from interviewer.agent.tools.phrases import say
 from interviewer.agent.tools.places.gazetteer import WORD, Gazetteer, Place, key_of
-from interviewer.agent.tools.places.naming import Name, read_name
+from interviewer.agent.tools.places.place_names import Name, read_name
 from interviewer.agent.tools.places.regions import STATE_NAMES, region_key, world_cities
 from interviewer.answers.words import words
 

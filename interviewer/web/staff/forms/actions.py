@@ -8,12 +8,12 @@ import streamlit as st
 from interviewer.staff.forms.publishing import Checked, Form
 from interviewer.web.address import FORM
 from interviewer.web.staff import controls, downloads, guard, markup
-from interviewer.web.staff.forms.sitting import Sitting
+from interviewer.web.staff.forms.open_draft import OpenDraft
 from interviewer.web.trials import TRY
 
 
-def show(member: guard.Member, form: Form, sitting: Sitting, checked: Checked) -> None:
-    link = f"{member.desk.public_url}/?{urlencode({FORM: form.id})}"
+def show(member: guard.Member, form: Form, opened: OpenDraft, checked: Checked) -> None:
+    link = f"{member.shared.public_url}/?{urlencode({FORM: form.id})}"
     title = checked.questionnaire.title if checked.questionnaire else form.title
     markup.write(
         "forms_head", form=form, title=title, public=link, problems=len(checked.problems), me=member.actor.name
@@ -21,25 +21,25 @@ def show(member: guard.Member, form: Form, sitting: Sitting, checked: Checked) -
     with st.container(horizontal=True, vertical_alignment="center"):
         has_news = form.draft is not None or form.withdrawn
         if st.button("Publish", type="primary", disabled=not has_news or checked.questionnaire is None):
-            _publish(form, sitting)
+            _publish(form, opened)
         if checked.questionnaire:
-            sitting.trial = member.desk.trials.offer(checked.questionnaire, sitting.trial)
-            markup.file_link("Try it", f"./?{urlencode({TRY: sitting.trial})}", primary=False)
-        before = sitting.before
-        undo = guard.callback(lambda: sitting.save(before or "", redraw=True))
+            opened.trial = member.shared.trials.offer(checked.questionnaire, opened.trial)
+            markup.file_link("Try it", f"./?{urlencode({TRY: opened.trial})}", primary=False)
+        before = opened.before
+        undo = guard.callback(lambda: opened.save(before or "", redraw=True))
         st.button("Undo", disabled=before is None, on_click=undo)
         if form.draft is not None and st.button("Delete draft" if form.published is None else "Discard changes"):
-            _discard(form, sitting)
+            _discard(form, opened)
         if form.served and not form.withdrawn and st.button("Withdraw"):
             _withdraw(form)
         file = downloads.File(f"{form.id}.yaml", "text/plain", lambda stream: stream.write(form.text.encode()))
         markup.file_link("Download YAML", downloads.offer(f"form/{form.id}", file), primary=False)
-    if sitting.refused:
-        markup.write("forms_code", note="What you typed, so that you can put it in again:", text=sitting.refused)
+    if opened.refused:
+        markup.write("forms_code", note="What you typed, so that you can put it in again:", text=opened.refused)
 
 
 @guard.dialog("Publish this form?")
-def _publish(form: Form, sitting: Sitting) -> None:
+def _publish(form: Form, opened: OpenDraft) -> None:
     markup.notice("People who start from now on get this version. Interviews that are under way keep theirs.")
     reviewed = form.awaits_review and st.checkbox("I have compared every question with the original form")
     replaces = False
@@ -52,7 +52,7 @@ def _publish(form: Form, sitting: Sitting) -> None:
     if st.button("Publish now", type="primary", disabled=waits):
         forms = guard.member().forms
         forms.publish(form.id, form.text, reviewed=reviewed, replacing=form.published if replaces else None)
-        sitting.before = None
+        opened.before = None
         markup.tell("The form is published.")
         st.rerun()
 
@@ -71,7 +71,7 @@ def _withdraw(form: Form) -> None:
 
 
 @guard.dialog("Throw this draft away?")
-def _discard(form: Form, sitting: Sitting) -> None:
+def _discard(form: Form, opened: OpenDraft) -> None:
     is_new = form.published is None
     lost = "It was never published, so the whole form goes." if is_new else "The published version stays as it is."
     markup.notice(lost, "warning")
@@ -79,5 +79,5 @@ def _discard(form: Form, sitting: Sitting) -> None:
         guard.member().forms.discard(form.id, form.text)
         if is_new:
             st.query_params.from_dict({"page": "forms"})
-        sitting.before = None
+        opened.before = None
         st.rerun()

@@ -13,10 +13,9 @@ from interviewer.staff.forms.outline import Outline, Part
 from interviewer.staff.forms.publishing import Checked, Form
 from interviewer.staff.forms.yaml_text import Path
 from interviewer.web.staff import guard, markup
-from interviewer.web.staff.forms import actions, words
-from interviewer.web.staff.forms import sitting as sittings
+from interviewer.web.staff.forms import actions, open_draft, words
 from interviewer.web.staff.forms.fields import Fields
-from interviewer.web.staff.forms.sitting import Sitting, address, go_to
+from interviewer.web.staff.forms.open_draft import OpenDraft, address, go_to
 
 
 @dataclass(frozen=True)
@@ -34,24 +33,24 @@ class _Row:
 def show(member: guard.Member, id: str) -> None:
     markup.write("forms_back")
     form = member.forms.get(id)
-    sitting, checked = sittings.of(form), member.forms.check(form)
-    sitting.loaded = checked.questionnaire or sitting.loaded or form.served
+    opened, checked = open_draft.of(form), member.forms.check(form)
+    opened.loaded = checked.questionnaire or opened.loaded or form.served
     # Each part keeps its place from run to run, so that a control that is being typed in keeps the focus.
     with st.container(key="form-head"):
-        actions.show(member, form, sitting, checked)
+        actions.show(member, form, opened, checked)
     left, right = st.columns([3, 2], gap="medium")
     with left, guard.caught():  # Whatever the text holds, the YAML must stay there to be mended.
         try:
-            outline = sitting.outline
+            outline = opened.outline
         except QuestionnaireError:
             markup.notice("The YAML cannot be read. Mend it, or press Undo.\n" + "\n".join(checked.problems), "problem")
         else:
-            _items(form, sitting, outline, checked)
+            _items(form, opened, outline, checked)
     with right.container(key="form-yaml"):
-        _yaml(sitting, checked)
+        _yaml(opened, checked)
 
 
-def _items(form: Form, sitting: Sitting, outline: Outline, checked: Checked) -> None:
+def _items(form: Form, opened: OpenDraft, outline: Outline, checked: Checked) -> None:
     parts, problems = [outline.top, *outline.items], _placed(checked.problems, form, outline)
     named = {part.text("id"): part for part in outline.items}
     rows = [_row(part, named, problems[part.path], form.awaits_review) for part in parts]
@@ -61,9 +60,9 @@ def _items(form: Form, sitting: Sitting, outline: Outline, checked: Checked) -> 
     with st.container(key="form-open"):
         if at < len(rows):
             markup.write("forms_items", id=form.id, rows=[rows[at]], open=True)
-            Fields(sitting, outline, parts[at]).show()
-            _arranging(sitting, outline, parts[at])
-    _adding(sitting, parts[at] if 0 < at < len(rows) else None)
+            Fields(opened, outline, parts[at]).show()
+            _arranging(opened, outline, parts[at])
+    _adding(opened, parts[at] if 0 < at < len(rows) else None)
     markup.write("forms_items", id=form.id, rows=rows[at + 1 :], open=False)
 
 
@@ -93,33 +92,33 @@ def _row(part: Part, named: dict[str, Part], problems: list[str], with_doubts: b
     return _Row(address(part.path), depth, part.shape, text, kind, condition, problems, part.doubts * with_doubts)
 
 
-def _arranging(sitting: Sitting, outline: Outline, part: Part) -> None:
+def _arranging(opened: OpenDraft, outline: Outline, part: Part) -> None:
     @guard.callback
     def move(step: int) -> None:
-        sitting.save(sitting.outline.move(part, step), redraw=True)
+        opened.save(opened.outline.move(part, step), redraw=True)
         go_to((*part.path[:-1], int(part.path[-1]) + step))
 
     @guard.callback
     def remove() -> None:
-        sitting.save(sitting.outline.remove(part), redraw=True)
+        opened.save(opened.outline.remove(part), redraw=True)
         go_to(None)
 
     with st.container(horizontal=True):
         st.button("Done", type="primary", on_click=go_to, args=(None,))
         if part.path:
-            at, key = int(part.path[-1]), partial(sitting.key, address(part.path))
+            at, key = int(part.path[-1]), partial(opened.key, address(part.path))
             st.button("Move up", key("up"), on_click=move, args=(-1,), disabled=not at)
             st.button("Move down", key("down"), on_click=move, args=(1,), disabled=at + 1 == outline.siblings(part))
             st.button("Delete with all in it" if "questions" in part.fields else "Delete", key("out"), on_click=remove)
 
 
-def _adding(sitting: Sitting, after: Part | None) -> None:
+def _adding(opened: OpenDraft, after: Part | None) -> None:
     @guard.callback
     def add() -> None:
         if not (wording := st.session_state["form-wording"].strip()):
             raise InterviewerError("Type the wording first, and then press Add.")
-        text, path = sitting.outline.add(st.session_state["form-adding"], wording, after)
-        sitting.save(text, redraw=True)
+        text, path = opened.outline.add(st.session_state["form-adding"], wording, after)
+        opened.save(text, redraw=True)
         go_to(path)
 
     with st.form("form-add", clear_on_submit=True), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -129,12 +128,12 @@ def _adding(sitting: Sitting, after: Part | None) -> None:
         st.form_submit_button("Add", on_click=add)
 
 
-def _yaml(sitting: Sitting, checked: Checked) -> None:
-    key = sitting.key("yaml", hash(sitting.seen))
-    change = sitting.on_change(key, lambda: sitting.save(st.session_state[key], redraw=True))
+def _yaml(opened: OpenDraft, checked: Checked) -> None:
+    key = opened.key("yaml", hash(opened.seen))
+    change = opened.on_change(key, lambda: opened.save(st.session_state[key], redraw=True))
     label = "The same form as YAML, the text that is stored. You need not touch it."
-    st.text_area(label, sitting.seen, 560, key=key, on_change=change)
-    lines = sitting.seen.split("\n")
+    st.text_area(label, opened.seen, 560, key=key, on_change=change)
+    lines = opened.seen.split("\n")
     for problem in checked.problems[:10]:
         number = re.match(r"[^:]*:(\d+):", problem)
         quoted = lines[int(number[1]) - 1 :][:1] if number else []

@@ -12,15 +12,15 @@ from interviewer.staff.forms import conditions
 from interviewer.staff.forms.conditions import Condition
 from interviewer.staff.forms.outline import Outline, Part, translated
 from interviewer.web.staff.forms import words
-from interviewer.web.staff.forms.sitting import Sitting, address
+from interviewer.web.staff.forms.open_draft import OpenDraft, address
 
 _ALWAYS, _WRITTEN = "(always)", "(written)"
 _TOTAL = re.compile(r"score\((?P<all>[\w, ]+)\)|round\(prorated\((?P<most>\d+), (?P<some>[\w, ]+)\)\)")
 
 
 class Fields:
-    def __init__(self, sitting: Sitting, outline: Outline, part: Part) -> None:
-        self._sitting, self._outline, self._part = sitting, outline, part
+    def __init__(self, opened: OpenDraft, outline: Outline, part: Part) -> None:
+        self._opened, self._outline, self._part = opened, outline, part
 
     def show(self) -> None:
         part = self._part
@@ -46,7 +46,7 @@ class Fields:
                 self._switch("identifying", "It tells who the person is: leave it out of anonymous exports")
 
     def _key(self, name: str) -> str:
-        return self._sitting.key(address(self._part.path), name)
+        return self._opened.key(address(self._part.path), name)
 
     def _value(self, name: str) -> Any:
         return st.session_state[self._key(name)]
@@ -56,11 +56,11 @@ class Fields:
 
         def change() -> None:
             # Two controls may have changed before one run, so the text is read afresh.
-            outline = self._sitting.outline
+            outline = self._opened.outline
             part = next(one for one in (outline.top, *outline.items) if one.path == self._part.path)
-            self._sitting.save(outline.set(part, key, value()), redraw=redraw)
+            self._opened.save(outline.set(part, key, value()), redraw=redraw)
 
-        return {"key": self._key(name), "on_change": self._sitting.on_change(self._key(name), change)}
+        return {"key": self._key(name), "on_change": self._opened.on_change(self._key(name), change)}
 
     def _text(self, key: str, label: str) -> None:
         saving, text = self._saving(key, key, lambda: self._value(key)), self._part.text(key)

@@ -6,7 +6,7 @@ import pytest
 
 from interviewer import Interviewer, build_graph, load_questionnaire
 from interviewer.evaluation.simulation.runner import simulate
-from interviewer.interview import chance, interventions
+from interviewer.interview import interventions, randomising
 from interviewer.interview.starting import begin
 from tests.talk import AGE, Talk
 
@@ -104,7 +104,7 @@ def test_back_goes_to_the_question_that_came_before():
 def test_arms_follow_their_weights_and_are_independent():
     form = load_questionnaire([{"id": "a", "arms": {"x": 3, "y": 1}}, {"id": "b", "arms": ["x", "y"]}, AGE])
     drawn = Counter(
-        "".join(chance.arm(str(seed), one, one.id) for one in form.questions[:2]) for seed in range(1, 4001)
+        "".join(randomising.arm(str(seed), one, one.id) for one in form.questions[:2]) for seed in range(1, 4001)
     )
     assert drawn == pytest.approx({"xx": 1500, "xy": 1500, "yx": 500, "yy": 500}, rel=0.12)
 

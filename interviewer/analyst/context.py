@@ -14,7 +14,7 @@ from interviewer.themes import Progress
 
 
 @dataclass
-class Study:
+class Context:
     archive: Archive
     name: str
     questionnaire: Questionnaire | None

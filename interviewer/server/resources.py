@@ -23,7 +23,7 @@ from interviewer.storage.database import Database
 
 
 @dataclass(frozen=True)
-class Office:
+class Resources:
     questionnaires: Mapping[str, Questionnaire]
     """Those on offer now. It changes while the server runs."""
     catalogue: Catalogue
@@ -42,7 +42,7 @@ def opened(
     *,
     retention: upkeep.Retention | None = None,
     allow_web: bool = False,
-) -> Iterator[Office]:
+) -> Iterator[Resources]:
     """What is not given comes from the environment. Only a helper's mistakes are found after Ollama is started."""
     sources = sources or [*filter(None, Serving.read().questionnaires.split(os.pathsep))]
     files = _load(sources)
@@ -64,7 +64,7 @@ def opened(
         first.enter_context(catalogue.watched())
         engine.warm()
         first.enter_context(upkeep.running(engine, retention))
-        yield Office(catalogue, catalogue, engine, reader is not None and server_answers(), retention)
+        yield Resources(catalogue, catalogue, engine, reader is not None and server_answers(), retention)
 
 
 def served(questionnaires: Mapping[str, Questionnaire], name: str) -> Questionnaire | None:

@@ -13,8 +13,8 @@ from interviewer.api.downloads import disposition
 from interviewer.base.errors import InterviewerError, UnknownFile, UnknownInterview
 from interviewer.documents.making import Format, template_format
 from interviewer.questionnaire.schema import Questionnaire
-from interviewer.staff.papers import Papers
-from interviewer.web import desk, zones
+from interviewer.staff.documents import Documents
+from interviewer.web import site_resources, zones
 from interviewer.web.staff import guard, markup, middleware
 from interviewer.web.visit import log_fault
 
@@ -35,13 +35,13 @@ def links(interview_id: str, design: Questionnaire) -> None:
         markup.file_link(label, f"{middleware.STAFF}/document?{address}", primary=False)
 
 
-def _route(path: str, answer: Callable[[Papers, QueryParams], Response]) -> Route:
+def _route(path: str, answer: Callable[[Documents, QueryParams], Response]) -> Route:
     def respond(request: Request) -> Response:
         if (actor := middleware.holder(request)) is None:
             return middleware.refusal(401, "You are not logged in", "Open /staff, log in, and ask for the file again.")
-        office = desk.current()
+        shared = site_resources.current()
         try:
-            return answer(Papers(office.engine.archive, actor, office.questionnaires), request.query_params)
+            return answer(Documents(shared.engine.archive, actor, shared.questionnaires), request.query_params)
         except (UnknownInterview, UnknownFile):
             return middleware.refusal(404, "There is no such file", "It may have been replaced or erased.")
         except Exception as error:
@@ -52,14 +52,14 @@ def _route(path: str, answer: Callable[[Papers, QueryParams], Response]) -> Rout
     return Route(path, respond)
 
 
-def _file(papers: Papers, query: QueryParams) -> Response:
+def _file(documents: Documents, query: QueryParams) -> Response:
     """A picture was drawn anew when it was stored, and can be shown. A PDF is as it was sent, so it is only saved."""
-    file, content = papers.file(query.get("interview", ""), query.get("file", ""))
+    file, content = documents.file(query.get("interview", ""), query.get("file", ""))
     return Response(content, headers=disposition(file.name, saved=file.media_type == PDF), media_type=file.media_type)
 
 
-def _document(papers: Papers, query: QueryParams) -> Response:
+def _document(documents: Documents, query: QueryParams) -> Response:
     format: Format = "docx" if query.get("format") == "docx" else "pdf"
     zone = zones.named(query.get("zone"))
-    made = papers.document(query.get("interview", ""), format, zone, template="standard" not in query)
+    made = documents.document(query.get("interview", ""), format, zone, template="standard" not in query)
     return Response(made.content, headers=disposition(made.name), media_type=made.media_type)

@@ -19,7 +19,7 @@ from interviewer.engine.attachments import Slot
 from interviewer.engine.limits import FILE_BYTES
 from interviewer.record.views import Turn
 from interviewer.server.respondent_copy import own_document
-from interviewer.staff.papers import Papers
+from interviewer.staff.documents import Documents
 
 router = authentication.router("Files and documents")
 
@@ -55,7 +55,9 @@ async def get_file(request: Request, interview_id: str, file_id: str) -> Respons
     """One of the `files` of an answer."""
     service, caller = service_of(request), caller_of(request)
     if caller.is_staff:
-        file, content = await service.patient(Papers(service.engine.archive, caller.actor).file, interview_id, file_id)
+        file, content = await service.patient(
+            Documents(service.engine.archive, caller.actor).file, interview_id, file_id
+        )
     else:
         file, content = await service.patient(service.engine.archive.file, interview_id, file_id)
     return Response(content, headers=disposition(file.name), media_type=file.media_type)
@@ -72,9 +74,9 @@ async def get_document(request: Request, interview_id: str, format: Format = "pd
     def make() -> Document:
         if not caller.is_staff:
             return own_document(service.engine.archive, interview_id, format)
-        papers = Papers(service.engine.archive, caller.actor, service.questionnaires)
+        documents = Documents(service.engine.archive, caller.actor, service.questionnaires)
         try:
-            return papers.document(interview_id, format, template=not standard)
+            return documents.document(interview_id, format, template=not standard)
         except InterviewerError as error:
             if type(error) is not InterviewerError:
                 raise

@@ -10,15 +10,15 @@ from interviewer.questionnaire.schema import Questionnaire
 from interviewer.storage import codebooks
 from interviewer.storage.derived import Findings, movement
 from interviewer.themes import codebook
-from interviewer.themes.chart import Chart
 from interviewer.themes.codebook import Codebook
+from interviewer.themes.question_map import QuestionMap
 
 _MAP = "map"
 
 
 class _Map(BaseModel):
     movement: int = 0
-    charts: list[Chart] = []
+    charts: list[QuestionMap] = []
     """In the questionnaire's order."""
 
 
@@ -32,7 +32,7 @@ class Label(BaseModel):
     summary: str = ""
 
 
-class Shelf:
+class MapStore:
     """Erasing any interview of the questionnaire deletes the charts. The codebooks stay."""
 
     def __init__(self, archive: Archive, questionnaire: str, present: Questionnaire | None) -> None:
@@ -53,16 +53,16 @@ class Shelf:
         """A question is treated as identifying in every version if any version marks it so."""
 
     @property
-    def charts(self) -> list[Chart]:
+    def charts(self) -> list[QuestionMap]:
         return [chart for chart in self._map.charts if chart.answers[0].question not in self.withheld]
 
-    def put_charts(self, charts: list[Chart]) -> None:
+    def put_charts(self, charts: list[QuestionMap]) -> None:
         if not self._put(_Map(movement=self._movement, charts=charts)):
             raise InterviewerError("An interview was erased while the mind map was being updated. Update it again.")
         if self.labels:
             self._labels.put(dict.fromkeys(self.labels))
 
-    def replace_chart(self, new: Chart) -> None:
+    def replace_chart(self, new: QuestionMap) -> None:
         charts = [new if chart.question == new.question else chart for chart in self._map.charts]
         self._put(_Map(movement=self._map.movement, charts=charts))
 

@@ -12,12 +12,12 @@ from interviewer.interview.session import Session
 from interviewer.questionnaire.schema import Questionnaire
 from interviewer.record.views import Attachment
 from interviewer.staff.actor import Actor
-from interviewer.staff.naming import name_of
+from interviewer.staff.interview_names import name_of
 from interviewer.staff.records import present_versions
 from interviewer.storage import audit
 
 
-class Papers:
+class Documents:
     def __init__(self, archive: Archive, actor: Actor, served: Mapping[str, Questionnaire] | None = None) -> None:
         self._archive, self._actor, self._served = archive, actor, served or {}
 

@@ -29,7 +29,7 @@ class Community(BaseModel):
     """Its number in the codebook. Releases before 0.3 had none."""
 
 
-class Chart(BaseModel):
+class QuestionMap(BaseModel):
     question: str
     wording: str
     embedder: str | None
@@ -61,7 +61,7 @@ class Chart(BaseModel):
         return bool(self.answers[0].points)
 
 
-def draw(question: str, answers: list[Said], book: Codebook, embedder: str | None) -> Chart:
+def draw(question: str, answers: list[Said], book: Codebook, embedder: str | None) -> QuestionMap:
     passages, members = _passages(answers, book)
     owners = [answers[passage.answer].interview_id for passage in passages]
     people = {theme: len({owners[at] for at in members[theme]}) for theme in book.codes}
@@ -84,7 +84,7 @@ def draw(question: str, answers: list[Said], book: Codebook, embedder: str | Non
         for theme in shown
     ]
     entities = [phrases.entity(stems) for stems in numbers]
-    return Chart(
+    return QuestionMap(
         question=question,
         wording=answers[-1].wording,
         embedder=embedder,

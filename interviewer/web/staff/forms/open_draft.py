@@ -14,7 +14,7 @@ from interviewer.web.staff import guard
 
 
 @dataclass
-class Sitting:
+class OpenDraft:
     id: str
     seen: str
     loaded: Questionnaire | None = None
@@ -53,12 +53,12 @@ class Sitting:
         return changed
 
 
-def of(form: Form) -> Sitting:
-    sitting: Sitting = st.session_state.setdefault(f"sitting-{form.id}", Sitting(form.id, form.text))
-    if sitting.seen != form.text:
-        sitting.seen, sitting.before = form.text, None
-        sitting.drawing += 1
-    return sitting
+def of(form: Form) -> OpenDraft:
+    opened: OpenDraft = st.session_state.setdefault(f"opened-{form.id}", OpenDraft(form.id, form.text))
+    if opened.seen != form.text:
+        opened.seen, opened.before = form.text, None
+        opened.drawing += 1
+    return opened
 
 
 def address(path: Path) -> str:

@@ -9,21 +9,21 @@ from dataclasses import dataclass, replace
 from streamlit import get_option
 
 from interviewer.questionnaire.schema import Questionnaire
-from interviewer.server import office, upkeep
+from interviewer.server import resources, upkeep
 from interviewer.web.hosting import LOOPBACK, public_address
 from interviewer.web.idle_visits import Kiosk, Watch
 from interviewer.web.trials import Trials
 
 
 @dataclass(frozen=True)
-class Desk(office.Office):
+class SiteResources(resources.Resources):
     public_url: str
     """The address that links are made from, with no slash at its end."""
     kiosk: Kiosk
     watch: Watch
     trials: Trials
 
-    def for_trial(self, token: str) -> "Desk | None":
+    def for_trial(self, token: str) -> "SiteResources | None":
         """One that offers only a draft, and stores nothing. None where the trial is over."""
         if (trial := self.trials.find(token)) is None:
             return None
@@ -36,23 +36,23 @@ class Desk(office.Office):
         return {name: one for name, one in self.questionnaires.items() if not one.invited_only}
 
 
-_open: Desk | None = None
+_open: SiteResources | None = None
 _opening = threading.Lock()
 _unowned = ExitStack()
 
 
-def current() -> Desk:
-    """The open desk. Under `streamlit run` the first visitor opens it, and it closes with the process."""
+def current() -> SiteResources:
+    """Under `streamlit run` the first visitor opens them, and they close with the process."""
     with _opening:
         if _open is not None:
             return _open
-        desk = _unowned.enter_context(opened())
+        shared = _unowned.enter_context(opened())
         atexit.register(close_unowned)
-        return desk
+        return shared
 
 
 def close_unowned() -> None:
-    """Close the desk if a visitor opened it."""
+    """Close them if a visitor opened them."""
     with _opening:
         _unowned.close()
 
@@ -68,13 +68,13 @@ def opened(
     retention: upkeep.Retention | None = None,
     kiosk: Kiosk | None = None,
     allow_web: bool = False,
-) -> Iterator[Desk]:
+) -> Iterator[SiteResources]:
     """What is not given comes from the environment."""
     global _open
     public_url, kiosk = public_url or _streamlit_url(), kiosk or Kiosk.chosen()
-    opening = office.opened(sources, model, database, confidence, retention=retention, allow_web=allow_web)
+    opening = resources.opened(sources, model, database, confidence, retention=retention, allow_web=allow_web)
     with opening as held, Watch(kiosk).running() as watch, closing(Trials(held.engine)) as trials:
-        _open = Desk(**vars(held), public_url=public_url, kiosk=kiosk, watch=watch, trials=trials)
+        _open = SiteResources(**vars(held), public_url=public_url, kiosk=kiosk, watch=watch, trials=trials)
         try:
             yield _open
         finally:

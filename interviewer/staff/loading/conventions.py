@@ -18,7 +18,7 @@ class Stated:
 
 
 @dataclass(frozen=True)
-class Habits:
+class Conventions:
     """For one column: every way that is stated, or that some cell leaves no doubt about. Two ways are a conflict."""
 
     orders: frozenset[Order] = frozenset()
