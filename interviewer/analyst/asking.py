@@ -64,7 +64,7 @@ class _Inquiry:
         question = typed
         # A whole question is never rewritten, since the model would carry the last one's people over into it.
         if after and self._leans(typed):
-            question = self._written("alone", after, typed)
+            question = self._written(self._prompt("alone", after, typed))
             self._context.notes.append(f"The model read your question as: {question}")
         match self._kind(question):
             case "Count":
@@ -72,7 +72,7 @@ class _Inquiry:
             case "Views":
                 self._opinions(question)
             case "Both":
-                numbers, _, words = self._written("split", question).partition("|")
+                numbers, _, words = self._written(prompts.task("split", question)).partition("|")
                 # Two counts in one sentence may share their groups, and must stay together.
                 mixed = numbers.strip() and words.strip() and self._kind(words.strip()) == "Views"
                 self._count(numbers.strip() if mixed else question)
@@ -102,7 +102,9 @@ class _Inquiry:
             return "Count"
         if shares["Both"] < _TOSS_UP and profile_for(self._model).allows("count", shares["Count"]):
             return "Count"
-        return max(shares, key=shares.__getitem__)
+        kind = max(shares, key=shares.__getitem__)
+        has_words = any(column.kind == "open" for column in self._context.table.columns.values())
+        return "Count" if kind == "Both" and not has_words else kind
 
     def _count(self, question: str) -> None:
         readings, doubt = drafts(question, self._model, self._context)
@@ -111,7 +113,7 @@ class _Inquiry:
             self._add("code", question, finding)
 
     def _opinions(self, question: str) -> None:
-        context, who = self._context, self._written("who", question).strip(". ")
+        context, who = self._context, self._written(prompts.task("who", question)).strip(". ")
         tests: list[syntax.Node] = []
         # Words that the question lacks were copied from an example.
         if fold(who) != prompts.EVERYONE and fold(who) in fold(question):
@@ -143,12 +145,12 @@ class _Inquiry:
         if self._on_step:
             self._on_step(self._steps[-1])
 
-    def _written(self, task: str, *parts: str) -> str:
-        return self._model.extract(self._prompt(task, *parts), _LONGEST).text
+    def _written(self, prompt: Prompt) -> str:
+        return self._model.extract(prompt, _LONGEST).text
 
     def _prompt(self, task: str, *parts: str) -> Prompt:
         described = prompts.description(self._context.table, parts[-1], self._context.today, self._model.room)
-        return prompts.task(described, task, *parts)
+        return prompts.behind_the_table(described, prompts.task(task, *parts))
 
 
 def _no_interviews(context: Context) -> Analysis:

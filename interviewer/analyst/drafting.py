@@ -55,7 +55,8 @@ def drafts(question: str, model: Model, context: Context) -> tuple[list[Draft], 
         return [first], _left_out(question, first)
     tried = [first]
     try:
-        if not confident or _left_out(question, first):
+        # A query that finds nothing may have taken the wrong column.
+        if not confident or _left_out(question, first) or (first.queries and not first.outcome):
             tried.append(_draft(prompts.query(described, question, planned=True), question, model, context))
         readings = [draft for draft in tried if draft.queries]
         if not readings:
@@ -83,7 +84,8 @@ def _is_recorded(question: str, draft: Draft, model: Model, table: Table, descri
             inferred |= column.kind == "bool" or not all(_is_named(value, column, question) for value in values)
     if not inferred:
         return True
-    decision = model.decide(prompts.task(described, "recorded", " | ".join(asked), question), ("Yes", "No"))
+    prompt = prompts.behind_the_table(described, prompts.task("recorded", " | ".join(asked), question))
+    decision = model.decide(prompt, ("Yes", "No"))
     return profile_for(model).allows("recorded", decision.shares["Yes"])
 
 

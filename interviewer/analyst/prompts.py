@@ -31,11 +31,15 @@ def query(described: str, question: str, *, planned: bool) -> Prompt:
     return _talk(texts["task"], cases, f"Another survey: {described}\n\n{form.format(question)}")
 
 
-def task(described: str, name: str, *parts: str) -> Prompt:
-    """It begins as the query's prompt does. Ollama caches one prompt, and would otherwise read the table each time."""
+def task(name: str, *parts: str) -> Prompt:
     texts = _TEXTS[name]
     cases = [(texts["form"].format(*given), answer) for *given, answer in texts["examples"]]
-    (_, instruction), (_, first), *rest = _talk(texts["task"], cases, texts["form"].format(*parts))
+    return _talk(texts["task"], cases, texts["form"].format(*parts))
+
+
+def behind_the_table(described: str, prompt: Prompt) -> Prompt:
+    """Ollama caches one prompt, so a task that did not begin as the query's does would have the table read again."""
+    (_, instruction), (_, first), *rest = prompt
     return (*query(described, f"{instruction}\n\n{first}", planned=False), *rest)
 
 

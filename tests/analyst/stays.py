@@ -60,7 +60,7 @@ class Scripted:
         self.queries, self.kind, self.fits, self.prompts = list(queries), kind, fits, []
 
     def extract(self, prompt, *_):
-        if prompt[-2] == prompts.task("", "leans", "")[-2]:
+        if prompt[-2] == prompts.task("leans", "")[-2]:
             return Extraction("and" if prompt[-1][1].startswith("and ") else "nothing", 1.0)
         self.prompts.append(prompt)
         if not self.queries:

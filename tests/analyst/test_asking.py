@@ -35,6 +35,11 @@ def test_two_readings_that_differ_are_both_shown(ask, confidence):
     assert not found.sure and "two ways" in found.doubt and [one.rows for one in found.findings] == [((3,),), ((4,),)]
 
 
+def test_a_confident_query_that_finds_nothing_is_tried_a_second_way(ask):
+    found = ask("Which cities?", "SELECT DISTINCT city FROM interviews WHERE nights < 0", BREAKFAST)
+    assert "two ways" in found.doubt and found.findings[0].rows == ((3,),)
+
+
 def test_a_doubt_that_cannot_be_settled_is_told(ask):
     assert "does not say exactly" in ask("Who ate?", (BREAKFAST, 0.4), "SELECT missing('eating')").doubt
     assert "does not say exactly" in ask("Who gave up breakfast?", (NO_BREAKFAST, 0.4), NO_BREAKFAST, fits=0).doubt
