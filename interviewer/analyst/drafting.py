@@ -11,11 +11,11 @@ from interviewer.analyst.checking import Absent, checked
 from interviewer.analyst.context import Context
 from interviewer.analyst.counting import count
 from interviewer.analyst.findings import NO_DATA, Finding
+from interviewer.analyst.inferences import Inferences
 from interviewer.analyst.mending import mended, unused_numbers
 from interviewer.analyst.syntax import BadQuery
-from interviewer.analyst.table import NAME, Column, Table
+from interviewer.analyst.table import NAME
 from interviewer.base.errors import ModelError
-from interviewer.base.text import fold
 from interviewer.models.interface import Model, Prompt, Unusable
 from interviewer.models.profiles import profile_for
 
@@ -55,8 +55,7 @@ def drafts(question: str, model: Model, context: Context) -> tuple[list[Draft], 
         return [first], _left_out(question, first)
     tried = [first]
     try:
-        # A query that finds nothing may have taken the wrong column.
-        if not confident or _left_out(question, first) or (first.queries and not first.outcome):
+        if not confident or _left_out(question, first) or _is_suspect(first):
             tried.append(_draft(prompts.query(described, question, planned=True), question, model, context))
         readings = [draft for draft in tried if draft.queries]
         if not readings:
@@ -64,34 +63,33 @@ def drafts(question: str, model: Model, context: Context) -> tuple[list[Draft], 
         if readings[0].outcome != readings[-1].outcome:
             # The planned one is more often right, unless it rests on what nobody has answered.
             return readings[::-1] if readings[-1].outcome else readings, _TWO_WAYS
-        refused = any(NOT_RECORDED in draft.findings for draft in tried)
-        if refused or not _is_recorded(question, readings[0], model, context.table, described):
+        inferences = Inferences(question, described, model, context)
+        if wider := _widened(readings[0], inferences, context):
+            return [wider, readings[0]], _TWO_WAYS
+        if any(NOT_RECORDED in draft.findings for draft in tried) or not inferences.are_recorded(readings[0].queries):
             return readings[:1], _NEAREST
     except ModelError as error:
         return [first], f"This reading could not be checked. {error}"
     return readings[:1], _left_out(question, readings[0]) or _ONE_WAY * (len(readings) < len(tried))
 
 
-def _is_recorded(question: str, draft: Draft, model: Model, table: Table, described: str) -> bool:
-    """Both ways would take "stopped smoking" for "does not smoke". A value that the question itself names is safe."""
-    asked, inferred = dict[str, None](), False
-    for node in (node for query in draft.queries for node in query.find_all(exp.Column, bfs=False)):
-        if column := syntax.column_of(node, table):
-            test = node.parent if node.parent and syntax.is_test(node.parent) else None
-            values = [value for one in (syntax.compared(test) if test else ()) if (value := syntax.value_of(one))]
-            named = "" if column.kind in ("bool", "number") else ", ".join(map(column.shown, values))
-            asked[(column.ask or column.label) + f" ({named})" * bool(named)] = None
-            inferred |= column.kind == "bool" or not all(_is_named(value, column, question) for value in values)
-    if not inferred:
-        return True
-    prompt = prompts.behind_the_table(described, prompts.task("recorded", " | ".join(asked), question))
-    decision = model.decide(prompt, ("Yes", "No"))
-    return profile_for(model).allows("recorded", decision.shares["Yes"])
+def _is_suspect(draft: Draft) -> bool:
+    """One that finds nothing may have the wrong column. A range of what it groups by may be meant for the count."""
+    misplaced = (
+        test.this in syntax.groups(query) and not isinstance(test, exp.EQ | exp.In)
+        for query in draft.queries
+        for test in syntax.conjuncts(query.args.get("where"))
+    )
+    return bool(draft.queries and not draft.outcome) or any(misplaced)
 
 
-def _is_named(value: object, column: Column, question: str) -> bool:
-    spellings = (fold(str(text)) for text in (value, column.options.get(value, value)))
-    return any(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", fold(question)) for text in spellings)
+def _widened(draft: Draft, inferences: Inferences, context: Context) -> Draft | None:
+    """None where every condition was asked for, or makes no difference."""
+    queries = tuple(inferences.widened(query) or query for query in draft.queries)
+    with suppress(BadQuery):
+        if queries != draft.queries and (wider := _run(queries, context)).outcome != draft.outcome:
+            return wider
+    return None
 
 
 def _left_out(question: str, draft: Draft) -> str:
@@ -131,6 +129,8 @@ def _read(text: str, question: str, context: Context) -> Draft:
     if any(syntax.called(node) == "missing" and not node.find(exp.Column) for one in written for node in one.walk()):
         return Draft((NOT_RECORDED,))
     whole = (one.from_(NAME) if isinstance(one, exp.Select) and not one.args.get("from_") else one for one in written)
-    queries = tuple(mended(checked(one, table, today), table, question) for one in whole)
-    findings = tuple(count(query, table, today, by_model=True) for query in queries)
-    return Draft(findings, queries)
+    return _run(tuple(mended(checked(one, table, today), table, question) for one in whole), context)
+
+
+def _run(queries: tuple[exp.Query, ...], context: Context) -> Draft:
+    return Draft(tuple(count(query, context.table, context.today, by_model=True) for query in queries), queries)

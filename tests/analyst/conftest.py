@@ -18,8 +18,9 @@ def hotel():
 def ask(hotel):
     """Asks with a model that writes the given queries."""
 
-    def asking(question, *queries, kind="Count", fits=1.0, **settings):
-        return analyst(hotel).ask(question, Scripted(*queries, kind=kind, fits=fits), embedder=lambda: None, **settings)
+    def asking(question, *queries, kind="Count", fits=1.0, limits=1.0, **settings):
+        model = Scripted(*queries, kind=kind, fits=fits, limits=limits)
+        return analyst(hotel).ask(question, model, embedder=lambda: None, **settings)
 
     return asking
 

@@ -50,13 +50,15 @@ def analyst(engine, name="hotel"):
 class Scripted:
     """A model that finds each question to be of one kind, and writes the given texts in turn.
 
-    A text may come with its confidence. `fits` is how sure it is that the survey records what is asked.
+    A text may come with its confidence. `fits` is how sure it is that the survey records what is asked,
+    and `limits` that a condition was asked for.
     """
 
     name, digest, thinks, room, has_tools = "scripted", "", False, 7000, False
     unfinished = ""
 
-    def __init__(self, *queries, kind="Count", fits=1.0):
+    def __init__(self, *queries, kind="Count", fits=1.0, limits=1.0):
+        self.limits = limits
         self.queries, self.kind, self.fits, self.prompts = list(queries), kind, fits, []
 
     def extract(self, prompt, *_):
@@ -82,6 +84,8 @@ class Scripted:
         if self.kind in labels:
             kind = "Views" if self.kind == "Both" and self.prompts else self.kind
             return Decision({label: float(label == kind) for label in labels})
+        if "Narrowed to" in prompt[-1][1]:
+            return Decision({"Yes": self.limits, "No": 1 - self.limits})
         if "We want to know" in prompt[-1][1]:
             return Decision({"Yes": self.fits, "No": 1 - self.fits})
         raise ModelError("It has stopped.")

@@ -40,6 +40,13 @@ def test_a_confident_query_that_finds_nothing_is_tried_a_second_way(ask):
     assert "two ways" in found.doubt and found.findings[0].rows == ((3,),)
 
 
+def test_a_condition_that_nobody_asked_for_is_dropped_from_the_first_reading(ask):
+    query = "SELECT count(*) FROM interviews WHERE nights > 2 AND purpose = 'Business'"
+    found = ask("How many guests stayed over 2 nights?", query, limits=0)
+    assert not found.sure and [one.rows for one in found.findings] == [((4,),), ((1,),)]
+    assert ask("How many came for work and stayed over 2 nights?", query).sure
+
+
 def test_a_doubt_that_cannot_be_settled_is_told(ask):
     assert "does not say exactly" in ask("Who ate?", (BREAKFAST, 0.4), "SELECT missing('eating')").doubt
     assert "does not say exactly" in ask("Who gave up breakfast?", (NO_BREAKFAST, 0.4), NO_BREAKFAST, fits=0).doubt

@@ -62,7 +62,7 @@ class Scripted:
             if subject_of(text := prompt[2 * len(tasks()[task]["examples"]) + 1][1]) != "parking":
                 return f"{subject_of(text).capitalize()}: All about it."
             return self.names.pop(0) if len(self.names) > 1 else self.names[0]
-        heading, _, last = text.removesuffix("\nBest theme?").rpartition("\n")
+        heading, _, last = text.removesuffix(tasks()[task]["item"].partition("{}")[2]).rpartition("\n")
         if self.thinks:
             items = re.findall(r"^(\d+)\. (.*)", text, re.MULTILINE)
             return "\n".join(f"{number}. {self._line(task, heading, item)}" for number, item in items)

@@ -54,6 +54,7 @@ Reading = Literal[
     "count",
     "query",
     "recorded",
+    "limit",
     "whole",
 ]
 
