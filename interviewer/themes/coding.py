@@ -31,6 +31,8 @@ _GROWTH = 1.5
 _SHARED_WEIGHT = 1.5
 """Of a label against the words, where those make several points. Otherwise both weigh the same."""
 _LEAST_FIT, _CLEAR_FIT, _CLEAR_LEAD = 0.05, 0.25, 0.1
+_LEAST_MEAN_FIT = 0.1
+"""Every quote has nearest neighbours, so the leftovers form groups too, which have nothing in common."""
 _RELATED = 0.2
 _FEWEST_FOR_A_LATER_THEME = 3
 _STEP = 32
@@ -149,7 +151,8 @@ class Coder:
                     groups.append(sample[at])
                 elif nearness >= fit:
                     fitting += sample[at]
-            groups.append(fitting)
+            if fitting and np.mean([quote.point.fit for quote in fitting]) >= _LEAST_MEAN_FIT:
+                groups.append(fitting)
         return sorted((group for group in groups if _people(group) >= people), key=_people, reverse=True)[:most]
 
     def _members(self) -> dict[int | None, list[_Quote]]:
@@ -223,13 +226,21 @@ class Coder:
                 if among:
                     doubtful[among].append(quote)
             for among, quotes in doubtful.items():
-                chosen |= self._ask(among, quotes)
+                for quote, theme in self._ask(among, quotes).items():
+                    chosen[quote] = OTHER if self._is_far(quote, theme, fits[quote]) else theme
             for quote, theme in chosen.items():
                 point = quote.point
                 point.theme, point.known, point.settled = theme, book.newest, True
                 point.fit = fits[quote].get(theme, 0)
                 if theme in sums and quote not in counted:
                     sums[theme] = sums[theme] + places[quote]
+
+    def _is_far(self, quote: _Quote, theme: int, fits: Mapping[int, float]) -> bool:
+        """The model finds a theme for nearly any quote. A theme that staff worded or merged may rightly be far."""
+        book = self._book
+        if not self._vectors or quote.point.settled or theme not in fits:
+            return False
+        return fits[theme] < _LEAST_FIT and not (book.is_staffs(theme) or theme in book.merged.values())
 
     def _ask(self, among: tuple[int, ...], quotes: Sequence[_Quote]) -> dict[_Quote, int]:
         """Where the model's choice is not one that is open to a quote, the guess stands."""
@@ -290,7 +301,7 @@ def _guess(book: Codebook, point: Point, fits: Mapping[int, float]) -> tuple[int
         rival = max(rivals, key=fits.__getitem__)
         guess = rival if fits[rival] > max(fits.get(now, 0), _CLEAR_FIT) else now
         if book.codes[rival].parent is not None:
-            return guess, (now, *rivals)
+            return guess, tuple(rivals)  # The theme that was split covers all its quotes, so it would always win.
         return guess, tuple(fits) if rival in ranked[:2] and fits[rival] >= _LEAST_FIT else ()
     best, second, *_ = (*(fits[theme] for theme in ranked), 0, 0)
     if best >= _CLEAR_FIT and best - second >= _CLEAR_LEAD:

@@ -37,7 +37,7 @@ def test_two_readings_that_differ_are_both_shown(ask, confidence):
 
 def test_a_confident_query_that_finds_nothing_is_tried_a_second_way(ask):
     found = ask("Which cities?", "SELECT DISTINCT city FROM interviews WHERE nights < 0", BREAKFAST)
-    assert "two ways" in found.doubt and found.findings[0].rows == ((3,),)
+    assert "two ways" in found.doubt and found.findings[0].rows == ((4,),)
 
 
 def test_a_condition_that_nobody_asked_for_is_dropped_from_the_first_reading(ask):

@@ -12,6 +12,15 @@ from tests.desk import in_rows, on_disk
 from tests.themes.survey import BETTER, FORM, NOTHING, PARKING, WAITING, Embedder, Scripted, Survey, members, named
 
 
+def test_the_model_cannot_put_a_quote_under_a_theme_that_it_has_nothing_in_common_with(survey):
+    class Eager(Scripted):
+        def _line(self, task, heading, item):
+            return "Parking" if task == "code" else super()._line(task, heading, item)
+
+    (question,) = survey.add(*PARKING, *WAITING, "Brighter curtains").built(Eager(), Embedder()).overview().questions
+    assert [quote.text for quote in question.other] == ["Brighter curtains"]
+
+
 def test_an_empty_map_answers_with_nothing(survey):
     mind_map = survey.built(Scripted(), Embedder())
     overview = mind_map.overview()
