@@ -22,6 +22,8 @@ from interviewer import Interviewer, load_questionnaire
 from tests.postgres import Cluster
 
 CELLS = "{:.0f} | {:.0f} ms"
+BARE = ("7", "9 March 2020", "no", "Green", "We went home and had something to eat.")
+"""A reply for each of the kinds. A value among other words would be held, and cost a turn at the end."""
 
 
 def questions(count):
@@ -78,7 +80,7 @@ def interview(begin, count, replies=None):
     reply, waits = begin(), []
     for number in range(replies or count):
         began = time.perf_counter()
-        done = reply(KINDS[number % len(KINDS)][1])
+        done = reply(BARE[number % len(KINDS)])
         waits.append(time.perf_counter() - began)
         if done != (number == count - 1):
             raise SystemExit(f"Reply {number + 1} of {count} was not taken as a plain answer.")
