@@ -122,15 +122,15 @@ def test_an_export_is_whole_or_visibly_broken(api, monkeypatch):
     assert refused(api.get("/questionnaires/visit/export?anonymous=1&format=transcripts")) == (422, "cannot_export")
 
     def failing(size):
-        def export(archive, questionnaire, form, file, **_):
+        def write(self, file):
             file.write(b"x" * size)
             raise StorageError("Gone.")
 
-        return export
+        return write
 
-    monkeypatch.setattr(exports, "export", failing(10))
+    monkeypatch.setattr(exports.Export, "write", failing(10))
     assert refused(api.get("/questionnaires/visit/export")) == (503, "unavailable")
-    monkeypatch.setattr(exports, "export", failing(10**6))
+    monkeypatch.setattr(exports.Export, "write", failing(10**6))
     with pytest.raises(httpx.RemoteProtocolError):
         api.get("/questionnaires/visit/export")
 

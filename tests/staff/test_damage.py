@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from interviewer.agent.tools.base import Workshop
-from interviewer.analyst.context import Study
+from interviewer.analyst.context import Context
 from interviewer.analyst.search import quotes_a_respondent
 from interviewer.base.damage import Damaged, left_out
 from interviewer.base.errors import StorageError
@@ -197,7 +197,7 @@ def test_themes_and_the_analyst_say_what_they_left_out(harmed):
 
 @sqlite_only
 def test_no_question_goes_to_the_web_while_it_may_quote_what_cannot_be_read(harmed):
-    study = Study(harmed.archive, "visit", None, Workshop(Path()), TODAY)
+    study = Context(harmed.archive, "visit", None, Workshop(Path()), TODAY)
     with pytest.raises(Damaged):
         quotes_a_respondent("Is a quokka bite dangerous?", study)
 
