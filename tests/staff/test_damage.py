@@ -114,8 +114,8 @@ def test_an_export_fails_and_names_them_all_and_from_then_on_before_its_first_by
     finish(harmed, "worse")
     run(harmed, events.delete().filter_by(interview_id="worse"))
     for format in exports.FORMATS:
-        archive, file = Archive(harmed.store), io.BytesIO()
-        for _ in range(2):
+        archive = Archive(harmed.store)
+        for file in (io.BytesIO(), io.BytesIO()):
             with pytest.raises(Damaged, match=r"2 interviews are damaged.*: bad, worse\."):
                 exports.Export(archive, "visit", format, anonymous=False, actor=admin("pat")).write(file)
         assert file.getvalue() == b"", format
