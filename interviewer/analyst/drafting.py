@@ -85,7 +85,7 @@ def _is_suspect(draft: Draft) -> bool:
 
 def _widened(draft: Draft, inferences: Inferences, context: Context) -> Draft | None:
     """None where every condition was asked for, or makes no difference."""
-    queries = tuple(inferences.widened(query) or query for query in draft.queries)
+    queries = tuple(map(inferences.widened, draft.queries))
     with suppress(BadQuery):
         if queries != draft.queries and (wider := _run(queries, context)).outcome != draft.outcome:
             return wider

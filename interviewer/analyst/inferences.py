@@ -32,12 +32,12 @@ class Inferences:
                 inferred |= column.kind == "bool" or not self._names(column, values)
         return not inferred or self._holds("recorded", " | ".join(asked), self._question)
 
-    def widened(self, query: exp.Query) -> exp.Query | None:
-        """Without the conditions that nobody asked for, as "staff nurse" for "nurses". None where there are none."""
+    def widened(self, query: exp.Query) -> exp.Query:
+        """Without the conditions that nobody asked for, as "staff nurse" for "nurses"."""
         tests = syntax.conjuncts(query.args.get("where"))
         wanted = [test for test in tests if self._is_wanted(test)]
         if len(wanted) == len(tests):
-            return None
+            return query
         wider = query.copy()
         wider.set("where", exp.Where(this=exp.and_(*wanted)) if wanted else None)
         return wider

@@ -1,14 +1,13 @@
 """Tells whether a reply would end its interview, so that a limit never keeps someone from stopping."""
 
-from interviewer.base import settings
 from interviewer.interview.nodes import replied
 from interviewer.interview.threads import Thread, Threads
 from interviewer.record.events import WITHDRAWN
 
 
-def would_end(copy: Thread, text: str) -> bool:
-    """Asking for a withdrawal counts too. The reply is tried on `copy`, with no model."""
-    state, threads = copy.session.state, Threads(None, settings.DEFAULT_CONFIDENCE, None)
+def would_end(copy: Thread, text: str, threads: Threads) -> bool:
+    """Asking for a withdrawal counts too. The reply is tried on `copy`, in `threads` that have no model."""
+    state = copy.session.state
 
     def attempt(reply: str) -> None:
         state.apply(replied(copy.session, reply))

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, tzinfo
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 from interviewer.base import settings
@@ -256,10 +257,16 @@ class Engine:
             if files.uploads and not (asked and asked.turn.attach and asked.focus.key == files.key):
                 raise StaleTurn("The files are for a question that is not being asked any more.")
             self.limits.admit_files(interview_id, sum(len(one.content) for one in files.uploads))
-            self.limits.admit_reply(thread.session, text, lambda: would_end(self._load(interview_id), text))
+            self.limits.admit_reply(
+                thread.session, text, lambda: would_end(self._load(interview_id), text, self._without_model)
+            )
         except (LimitReached, StaleTurn):
             self.threads.put_back(thread)
             raise
+
+    @cached_property
+    def _without_model(self) -> Threads:
+        return Threads(None, settings.DEFAULT_CONFIDENCE, None)
 
     def _lock(self, interview_id: str) -> threading.Lock:
         """It only saves the model a second reading. The record's conditions are what keep a turn single."""

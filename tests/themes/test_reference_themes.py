@@ -28,9 +28,4 @@ def test_it_tells_praise_from_complaint_and_keeps_to_a_topic(survey, monkeypatch
     said = {quote.text for quote in complaints.quotes}
     assert said >= {*clinic.WAITING, *clinic.RUDE, "but there was nowhere to park"}
     assert said.isdisjoint({clinic.EASY, *clinic.KIND}) and complaints.sure
-    # An unanswered phone may or may not be about the staff.
-    assert {quote.text for quote in staff.quotes} - {clinic.PHONES[0]} == {
-        *clinic.RUDE,
-        *clinic.KIND,
-        "The nurse was lovely",
-    }
+    assert {quote.text for quote in staff.quotes} == {*clinic.RUDE, *clinic.KIND, "The nurse was lovely"}
